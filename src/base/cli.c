@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/output.h"
+#include "io/output.h"
 
 enum { MAX_OPTIONS = 128, FIRST_CODE = 256, CODE_HELP = FIRST_CODE + MAX_OPTIONS, CODE_VERSION };
 

@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include "base/cli.h"
-#include "base/spool.h"
 #include "infer/dump.h"
 #include "infer/embedding.h"
 #include "infer/precision.h"
+#include "io/spool.h"
 #include "model/model.h"
 
 /* A .npy file starts with its number of rows, so other forms are made from a finished stream. */

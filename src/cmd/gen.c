@@ -1,8 +1,8 @@
 /* gen: continues or answers each line with a model. */
-#include "base/reader.h"
-#include "base/replace.h"
 #include "infer/generate.h"
 #include "infer/precision.h"
+#include "io/atomic_file.h"
+#include "io/reader.h"
 #include "model/model_file.h"
 
 static void settle(Decoding *d)

@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include "base/cli.h"
-#include "base/output.h"
+#include "infer/bertscore_align.h"
 #include "infer/likelihood.h"
-#include "infer/likeness.h"
 #include "infer/precision.h"
-#include "metric/lineup.h"
+#include "io/output.h"
+#include "metric/parallel_reader.h"
 #include "metric/report.h"
 #include "text/wordnet.h"
 

@@ -2,11 +2,11 @@
 #include <limits.h>
 
 #include "base/cli.h"
-#include "base/output.h"
-#include "text/piece_tokens.h"
-#include "text/records.h"
+#include "io/output.h"
+#include "io/records.h"
 #include "text/stopwords.h"
 #include "text/tokeniser.h"
+#include "token/subword_tokens.h"
 
 typedef struct {
 	bool join, sentences, mark, whole, with_name, unique, drop_missing, dates, null;

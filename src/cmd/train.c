@@ -1,6 +1,6 @@
 /* train: a tensor stream to a model. */
-#include "base/replace.h"
-#include "model/folder.h"
+#include "io/atomic_file.h"
+#include "model/huggingface.h"
 #include "train/prepare.h"
 #include "train/trainer.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "infer/predict.h"
+#include "infer/predictor.h"
 
 typedef struct {
 	FILE *out;

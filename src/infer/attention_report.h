@@ -2,8 +2,8 @@
 #pragma once
 #include <stdio.h>
 
-#include "infer/decode.h"
-#include "model/example.h"
+#include "data/example.h"
+#include "infer/beam_search.h"
 
 void attention_report_header(FILE *out);
 /* Reads the output again, and writes a row for each new word and each place that it attended to, with the mean weight

@@ -1,8 +1,8 @@
 #include "infer/dump.h"
 
-#include "base/output.h"
+#include "data/stream.h"
+#include "io/output.h"
 #include "model/model_file.h"
-#include "text/stream.h"
 
 static void add_numbers(Buffer *line, const float *numbers, int count)
 {

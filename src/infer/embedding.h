@@ -1,6 +1,6 @@
 /* embedding.h: text to a tensor stream, with vectors for the first field if there is an embedder. */
 #pragma once
-#include "base/reader.h"
+#include "io/reader.h"
 #include "model/embedder.h"
 
 /* `embedder` may be NULL. Returns the number of vectors for words or, if they are pooled, for records. */

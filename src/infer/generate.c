@@ -1,11 +1,11 @@
 #include "infer/generate.h"
 
-#include "base/output.h"
-#include "base/replace.h"
 #include "infer/attention_report.h"
-#include "infer/predict.h"
+#include "infer/predictor.h"
 #include "infer/prompt.h"
-#include "model/recase.h"
+#include "io/atomic_file.h"
+#include "io/output.h"
+#include "token/truecase.h"
 
 enum { BATCH_TOKENS = 8192 };
 

@@ -1,6 +1,6 @@
 /* generate.h: from lines of prompts to lines of text on stdout, in batches. */
 #pragma once
-#include "infer/decode.h"
+#include "infer/beam_search.h"
 #include "infer/summarise.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "infer/likelihood.h"
 
-#include "infer/targets.h"
+#include "infer/score_batch.h"
 #include "model/model_file.h"
 
 struct Likelihood {

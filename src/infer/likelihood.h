@@ -1,7 +1,7 @@
 /* likelihood.h: how probable a model finds each token of a text. */
 #pragma once
-#include "base/reader.h"
-#include "kernel/product.h"
+#include "io/reader.h"
+#include "kernel/matmul.h"
 
 typedef struct {
 	Span word;             /* as written, or a piece as its vocabulary spells it; "</s>" for the end of the line */

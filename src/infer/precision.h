@@ -1,7 +1,7 @@
 /* precision.h: the option that the programs which run a model share. */
 #pragma once
 #include "base/cli.h"
-#include "kernel/product.h"
+#include "kernel/matmul.h"
 
 static inline Option precision_option(int *precision) /* a Precision */
 {

@@ -1,7 +1,7 @@
 #include "infer/prompt.h"
 
-#include "text/features.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "token/features.h"
 
 PromptReader prompt_reader(const Model *m, bool verbatim)
 {

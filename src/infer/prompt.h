@@ -4,7 +4,7 @@
  * model writes no capitals. A tagger's words, and words with features, are never cut.
  */
 #pragma once
-#include "model/example.h"
+#include "data/example.h"
 #include "text/words.h"
 
 #define PROMPT_TOO_LONG "too many words for this model (see Limits in train(1))"

@@ -1,6 +1,6 @@
 #include "infer/ranking.h"
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 static int by_falling_score(const void *a, const void *b, void *scores)
 {

@@ -1,10 +1,10 @@
 #include "infer/summarise.h"
 
-#include "infer/predict.h"
+#include "base/unicode.h"
+#include "infer/predictor.h"
 #include "infer/prompt.h"
 #include "infer/ranking.h"
 #include "infer/textrank.h"
-#include "text/unicode.h"
 
 enum { USUAL_SENTENCES = 3 };
 

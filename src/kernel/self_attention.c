@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "kernel/attention.h"
 #include "kernel/cpu.h"
-#include "kernel/product.h"
+#include "kernel/matmul.h"
 #include "kernel/rows.h"
 #include "kernel/softmax.h"
 

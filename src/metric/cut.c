@@ -1,8 +1,8 @@
 /* A cut rewrites the text, pass by pass, until plain spaces separate its words. */
 #include "metric/cut.h"
 
+#include "base/unicode.h"
 #include "text/code.h"
-#include "text/unicode.h"
 #include "text/words.h"
 
 struct Cutter {

@@ -1,7 +1,7 @@
 #include "metric/lexicon.h"
 
+#include "base/unicode.h"
 #include "text/porter.h"
-#include "text/unicode.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a key's low byte must be a word's first");
 

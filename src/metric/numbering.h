@@ -4,7 +4,7 @@
  */
 #pragma once
 #include "base/hash.h"
-#include "text/vocab.h"
+#include "token/vocab.h"
 
 typedef struct __attribute__((packed)) {
 	uint64_t key; /* 0 marks a free slot */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/output.h"
-#include "metric/advice.h"
+#include "io/output.h"
+#include "metric/input_warnings.h"
 
 typedef struct {
 	const char *name;

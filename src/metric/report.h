@@ -1,7 +1,7 @@
 /* report.h: scores one or more systems and writes score's report, as TSV on stdout. */
 #pragma once
 #include "base/cli.h"
-#include "base/reader.h"
+#include "io/reader.h"
 #include "metric/resample.h"
 
 typedef struct {

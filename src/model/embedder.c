@@ -3,14 +3,14 @@
 #include <libgen.h>
 #include <unistd.h>
 
-#include "base/replace.h"
-#include "model/bilm.h"
-#include "model/folder.h"
+#include "arch/bilm.h"
+#include "base/unicode.h"
+#include "io/atomic_file.h"
+#include "model/huggingface.h"
 #include "model/model_file.h"
-#include "model/piece_vectors.h"
-#include "text/features.h"
-#include "text/unicode.h"
-#include "text/word_vectors.h"
+#include "model/subword_vectors.h"
+#include "model/word_vectors.h"
+#include "token/features.h"
 
 #define SMOOTHING 1e-3 /* a in the weights a / (a + p) of Arora, Liang and Ma (2017) */
 

@@ -4,8 +4,8 @@
  * GPT-2 give one layer.
  */
 #pragma once
-#include "model/pass.h"
-#include "text/stream.h"
+#include "data/stream.h"
+#include "layer/batch.h"
 
 typedef enum { POOL_NONE, POOL_MEAN, POOL_WEIGHTED } Pooling;
 

@@ -1,8 +1,8 @@
 #include "model/model.h"
 
-#include "model/head.h"
-#include "model/input.h"
-#include "model/transformer.h"
+#include "layer/head.h"
+#include "layer/input.h"
+#include "layer/transformer.h"
 
 enum {
 	LONGEST_UNBOUNDED = 256,

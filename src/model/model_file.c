@@ -1,11 +1,11 @@
 #include "model/model_file.h"
 
-#include "base/replace.h"
-#include "model/folder.h"
-#include "model/head.h"
-#include "model/transformer.h"
+#include "data/stream.h"
+#include "io/atomic_file.h"
+#include "layer/head.h"
+#include "layer/transformer.h"
+#include "model/huggingface.h"
 #include "ngram/arpa.h"
-#include "text/stream.h"
 
 const FrameFormat model_format = {"baleen model", 1, "a model", "train -o writes one", NULL};
 

@@ -1,6 +1,6 @@
 #include "model/pretrained.h"
 
-#include "model/transformer.h"
+#include "layer/transformer.h"
 
 #define PAIRS_KEY "baleen_pairs"
 

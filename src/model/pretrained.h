@@ -6,8 +6,8 @@
 #include <jansson.h>
 
 #include "kernel/pointwise.h"
-#include "text/pieces.h"
-#include "text/vocab.h"
+#include "token/subword.h"
+#include "token/vocab.h"
 
 typedef struct Family Family;
 

@@ -1,7 +1,7 @@
 /* settings.h: every hyper-parameter. One table makes each a flag of `train` and an entry in a model's metadata. */
 #pragma once
 #include "base/cli.h"
-#include "base/frame.h"
+#include "io/frame.h"
 
 enum { OFF, ON };
 enum { OPTIMISER_ADAM, OPTIMISER_SGD };

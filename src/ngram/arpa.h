@@ -4,7 +4,7 @@
  * more backslash in front.
  */
 #pragma once
-#include "base/reader.h"
+#include "io/reader.h"
 #include "ngram/backoff.h"
 
 /* Reads a model from its first line to its \end\, adding its words to `vocab`. A damaged or cut-off file exits. */

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "base/output.h"
+#include "io/output.h"
 #include "ngram/arpa.h"
 #include "ngram/spelling.h"
 #include "ngram/trie.h"

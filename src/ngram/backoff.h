@@ -4,8 +4,8 @@
  * of the model's vocabulary.
  */
 #pragma once
-#include "base/frame.h"
-#include "text/vocab.h"
+#include "io/frame.h"
+#include "token/vocab.h"
 
 typedef struct Backoff Backoff;
 

@@ -1,6 +1,6 @@
 /* counts.h: how often each run of 1 to `order` ids occurs, with ID_START before each sentence and ID_END after it. */
 #pragma once
-#include "text/vocab.h"
+#include "token/vocab.h"
 
 enum { NGRAM_MAX_ORDER = 16 };
 

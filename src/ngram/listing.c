@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "base/output.h"
+#include "io/output.h"
 #include "ngram/counts.h"
 #include "ngram/sentence.h"
 #include "ngram/spelling.h"

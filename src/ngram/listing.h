@@ -1,6 +1,6 @@
 /* listing.h: the report `ngram count probability`, where P(w | h) = count(hw) / count(h). */
 #pragma once
-#include "base/reader.h"
+#include "io/reader.h"
 
 typedef struct {
 	int shortest, longest; /* the orders to list */

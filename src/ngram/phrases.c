@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "base/output.h"
+#include "base/unicode.h"
+#include "io/output.h"
 #include "ngram/counts.h"
 #include "ngram/sentence.h"
-#include "text/unicode.h"
 
 /* What an id stands for: a marker, a word or, past the vocabulary, a phrase. */
 typedef struct {

@@ -4,7 +4,7 @@
  * they are independent, 1 if neither occurs without the other. Joined pairs are counted anew, and may be joined again.
  */
 #pragma once
-#include "base/reader.h"
+#include "io/reader.h"
 
 typedef struct {
 	int longest; /* the most words in a phrase */

@@ -1,6 +1,6 @@
 #include "ngram/prefixes.h"
 
-#include "base/output.h"
+#include "io/output.h"
 #include "ngram/sentence.h"
 #include "ngram/spelling.h"
 

@@ -1,6 +1,6 @@
 /* prefixes.h: a row `context<TAB>next` for each word that follows another, written as the text comes. */
 #pragma once
-#include "base/reader.h"
+#include "io/reader.h"
 
 /* Whole prefixes make the output grow as the square of a sentence's length, so a longer one exits. */
 enum { PREFIXES_MAX_WORDS = 10000 };

@@ -1,7 +1,7 @@
 /* sentence.h: the runs of words that no n-gram crosses. A tab or a sentence mark ends one, as a line's end does. */
 #pragma once
-#include "base/reader.h"
-#include "text/vocab.h"
+#include "io/reader.h"
+#include "token/vocab.h"
 
 /* As reader_line, but a CR inside the line exits: it may be meant to end one, and neither ARPA nor TSV can hold it. */
 bool sentence_read_line(Reader *in, Span *line);

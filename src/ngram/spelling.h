@@ -1,6 +1,6 @@
 /* spelling.h: one spelling for each id, where markers and words are written side by side (see arpa.h). */
 #pragma once
-#include "text/vocab.h"
+#include "token/vocab.h"
 
 /* Whether the word is a marker's name, after any number of backslashes. KenLM takes <UNK> for <unk>. */
 static inline bool spelling_is_reserved(Span word)

@@ -7,7 +7,7 @@
 #pragma once
 #include "base/arena.h"
 #include "base/random.h"
-#include "kernel/product.h"
+#include "kernel/matmul.h"
 
 typedef struct {
 	Mat value;

@@ -1,7 +1,7 @@
 /* weights.h: a model's named weights, in one flat block that an optimiser can treat as a single matrix. */
 #pragma once
 #include "base/fail.h"
-#include "kernel/widen.h"
+#include "kernel/convert.h"
 #include "nn/tape.h"
 
 typedef struct {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/progress.h"
-#include "base/reader.h"
+#include "io/reader.h"
 #include "search/shell.h"
 
 enum { LIFELINE_FD = 9, ERRORS_KEPT = 4096, MESSAGE_LINES = 3, MESSAGE_BYTES = 600 };

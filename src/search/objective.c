@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/reader.h"
+#include "io/reader.h"
 
 /* First columns that make a report a learning curve. */
 static const char *const steps[] = {"epoch", "step", "iteration", NULL};

@@ -1,6 +1,6 @@
 #include "search/problem.h"
 
-#include "base/reader.h"
+#include "io/reader.h"
 #include "search/shell.h"
 
 static const char *const reserved[] = {"trial", "dir", "status", "value", "seconds"};

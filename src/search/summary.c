@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/output.h"
+#include "io/output.h"
 #include "search/shell.h"
 
 void summary_header(const Problem *p)

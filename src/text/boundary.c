@@ -1,7 +1,7 @@
 #include "text/boundary.h"
 
-#include "text/scan.h"
-#include "text/unicode.h"
+#include "base/scan.h"
+#include "base/unicode.h"
 
 enum { LONGEST_WORD = 16 /* of those in the lists, with room to spare */ };
 

@@ -1,9 +1,9 @@
 #include "text/clean.h"
 
-#include "base/reader.h"
+#include "base/scan.h"
+#include "base/unicode.h"
+#include "io/reader.h"
 #include "text/html.h"
-#include "text/scan.h"
-#include "text/unicode.h"
 
 /* Takes what comes before the next delimiter that has no backslash. PCRE2 reads an escaped one as itself. */
 static bool take_part(Span *rest, char delimiter, Span *part)

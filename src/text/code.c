@@ -1,7 +1,7 @@
 #include "text/code.h"
 
-#include "text/scan.h"
-#include "text/unicode.h"
+#include "base/scan.h"
+#include "base/unicode.h"
 
 enum { BYTE_ORDER_MARK = 0xfeff };
 

@@ -1,6 +1,6 @@
 #include "text/dates.h"
 
-#include "text/scan.h"
+#include "base/scan.h"
 
 #define DAY "(?<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 #define MONTH                                                                                                          \

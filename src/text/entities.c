@@ -1,6 +1,6 @@
 #include "text/entities.h"
 
-#include "text/scan.h"
+#include "base/scan.h"
 
 enum { LONGEST_NAME = 8, REPLACEMENT = 0xfffd };
 

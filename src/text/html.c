@@ -1,7 +1,7 @@
 #include "text/html.h"
 
+#include "base/scan.h"
 #include "text/entities.h"
-#include "text/scan.h"
 
 static const char breaking[] = "br p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 hr pre blockquote title "
 			       "section article header footer nav aside main figure figcaption caption option ";

@@ -1,6 +1,6 @@
 #include "text/porter.h"
 
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 typedef struct {
 	const char *suffix, *replacement; /* a NULL suffix ends a list */

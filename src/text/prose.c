@@ -1,7 +1,7 @@
 #include "text/prose.h"
 
-#include "text/scan.h"
-#include "text/unicode.h"
+#include "base/scan.h"
+#include "base/unicode.h"
 
 /* Which sides of a token take no space. */
 typedef enum { JOIN_NONE, JOIN_LEFT, JOIN_RIGHT, JOIN_BOTH } Join;

@@ -1,8 +1,8 @@
 #include "text/punkt.h"
 
-#include "base/reader.h"
 #include "base/table.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "io/reader.h"
 
 #define NUMBER_TYPE "##number##"
 

@@ -1,6 +1,6 @@
 /* punkt.h: Punkt sentence splitting (Kiss and Strunk, 2006), with the results of NLTK 3.10, mistakes included. */
 #pragma once
-#include "text/scan.h"
+#include "base/scan.h"
 
 typedef struct Punkt Punkt;
 

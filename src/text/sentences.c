@@ -1,7 +1,7 @@
 #include "text/sentences.h"
 
+#include "base/unicode.h"
 #include "text/boundary.h"
-#include "text/unicode.h"
 
 /* The first LF or sentence mark from `at` on, or the text's size. */
 static size_t find_line_end(Span text, size_t at)

@@ -1,7 +1,7 @@
 #include "text/stopwords.h"
 
-#include "base/reader.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
+#include "io/reader.h"
 
 /* English's closed word classes, and the pieces that the styles cut contractions into. */
 static const char english[] =

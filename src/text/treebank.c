@@ -3,8 +3,8 @@
  */
 #include "text/treebank.h"
 
-#include "text/scan.h"
-#include "text/unicode.h"
+#include "base/scan.h"
+#include "base/unicode.h"
 
 typedef struct {
 	Span text;

@@ -4,7 +4,7 @@
  * exits.
  */
 #pragma once
-#include "text/scan.h"
+#include "base/scan.h"
 
 #define WORDNET_FOLDER "/usr/share/wordnet" /* where Debian's wordnet-base puts them */
 

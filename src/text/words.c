@@ -1,7 +1,7 @@
 #include "text/words.h"
 
+#include "base/unicode.h"
 #include "text/treebank.h"
-#include "text/unicode.h"
 
 /* Keras's text_to_word_sequence: ASCII punctuation but for the apostrophe is a space, and other white space is not. */
 static void cut_keras(Buffer *out, Span text)

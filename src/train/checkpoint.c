@@ -1,6 +1,6 @@
 #include "train/checkpoint.h"
 
-#include "base/replace.h"
+#include "io/atomic_file.h"
 #include "model/model_file.h"
 
 enum { PARTS = 14 };

@@ -3,7 +3,7 @@
  * The model in it is the one kept so far, so gen and score can use a checkpoint as it is.
  */
 #pragma once
-#include "model/head.h"
+#include "layer/head.h"
 #include "train/optimiser.h"
 
 /* Where a run has got to. */

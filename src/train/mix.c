@@ -1,7 +1,7 @@
 #include "train/mix.h"
 
 #include "ngram/kneser_ney.h"
-#include "train/assess.h"
+#include "train/evaluate.h"
 
 #define USUAL_SHARE 0.25
 

@@ -1,6 +1,6 @@
 /* mix.h: the Kneser-Ney model that a head mixes in, and its share. */
 #pragma once
-#include "train/corpus.h"
+#include "data/corpus.h"
 
 /* Gives the model n-grams from the training records, and from the held-out ones too if `all`. Does nothing without
  * --mix.

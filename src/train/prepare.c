@@ -1,12 +1,12 @@
 #include "train/prepare.h"
 
+#include "arch/presets.h"
+#include "data/case_stats.h"
+#include "data/corpus_stats.h"
+#include "data/oracle.h"
+#include "data/split.h"
+#include "layer/transformer.h"
 #include "model/model_file.h"
-#include "model/recipes.h"
-#include "model/transformer.h"
-#include "train/casing.h"
-#include "train/hold_out.h"
-#include "train/oracle.h"
-#include "train/survey.h"
 
 enum { FEATURE_VECTORS = 4096 };
 

@@ -1,6 +1,6 @@
 /* prepare.h: from the command line and the text to a model that is ready to train. */
 #pragma once
-#include "train/corpus.h"
+#include "data/corpus.h"
 
 typedef struct {
 	char *const *inputs;

@@ -1,8 +1,8 @@
 #include "train/redundancy.h"
 
+#include "data/oracle.h"
 #include "infer/ranking.h"
-#include "train/assess.h"
-#include "train/oracle.h"
+#include "train/evaluate.h"
 
 enum { RULE = 4 /* words in an n-gram */ };
 

@@ -3,7 +3,7 @@
  * That pays where summaries are written to cover a story, and costs where they gather its central sentences.
  */
 #pragma once
-#include "train/corpus.h"
+#include "data/corpus.h"
 
 /* Gives the model a rule against repeats if its summaries of the held-out records then come nearer the oracle's. */
 void redundancy_fit(Model *m, Tape *t, Corpus *c);

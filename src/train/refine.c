@@ -1,7 +1,7 @@
 #include "train/refine.h"
 
 #include "search/search.h"
-#include "train/assess.h"
+#include "train/evaluate.h"
 
 #define REACH 0.1 /* how far a weight may move, over its tensor's root mean square */
 

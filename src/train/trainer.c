@@ -3,18 +3,18 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/output.h"
 #include "base/progress.h"
-#include "base/replace.h"
+#include "data/batcher.h"
+#include "data/corpus_stats.h"
+#include "io/atomic_file.h"
+#include "io/output.h"
 #include "model/model_file.h"
-#include "train/assess.h"
-#include "train/batches.h"
 #include "train/checkpoint.h"
+#include "train/evaluate.h"
 #include "train/mix.h"
 #include "train/redundancy.h"
 #include "train/refine.h"
-#include "train/sampler.h"
-#include "train/survey.h"
+#include "train/sampled_softmax.h"
 
 typedef struct {
 	Model *model;

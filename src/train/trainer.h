@@ -1,6 +1,6 @@
 /* trainer.h: the epoch loop. */
 #pragma once
-#include "train/corpus.h"
+#include "data/corpus.h"
 
 typedef struct {
 	const char *output;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "base/cli.h"
-#include "base/output.h"
-#include "base/reader.h"
+#include "io/output.h"
+#include "io/reader.h"
 #include "search/problem.h"
 #include "search/search.h"
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/reader.h"
+#include "io/reader.h"
 
 enum { MAX_WORDS = 32 };
 

@@ -2,8 +2,8 @@
 
 #include "base/cli.h"
 #include "base/random.h"
-#include "base/reader.h"
-#include "text/vocab.h"
+#include "io/reader.h"
+#include "token/vocab.h"
 
 TEST(fields_keep_empty_ones_and_tokens_do_not)
 {

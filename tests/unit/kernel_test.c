@@ -4,14 +4,14 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "kernel/blas.h"
+#include "kernel/convert.h"
 #include "kernel/cpu.h"
+#include "kernel/matmul.h"
 #include "kernel/pointwise.h"
-#include "kernel/product.h"
 #include "kernel/rows.h"
 #include "kernel/self_attention.h"
 #include "kernel/softmax.h"
 #include "kernel/update.h"
-#include "kernel/widen.h"
 
 enum { GAP = 3 /* unused floats after each row, which must stay as they are */ };
 

@@ -1,8 +1,8 @@
 /* What every architecture must do, in each of its forms, with random weights. */
 #include "gradient.h"
 
-#include "infer/predict.h"
-#include "model/recipes.h"
+#include "arch/presets.h"
+#include "infer/predictor.h"
 #include "ngram/kneser_ney.h"
 
 enum { WORDS = 12, OUTCOMES = WORDS + 2, ITEMS = 3, LONGEST = 10 };

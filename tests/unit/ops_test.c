@@ -1,7 +1,7 @@
 /* Each op's gradient against finite differences. */
 #include "gradient.h"
 
-#include "nn/attend.h"
+#include "nn/attention.h"
 #include "nn/loss.h"
 #include "nn/recur.h"
 

@@ -1,0 +1,298 @@
+#include "data/corpus.h"
+
+#include <unistd.h>
+
+#include "io/spool.h"
+#include "token/features.h"
+
+static VectorShape take_opening(void *context, const Frame *opening)
+{
+	Corpus *c = context;
+	const EmbedderName name = embedder_name_load(opening);
+
+	if (c->streams++ && !embedder_name_equal(&name, &c->embedder))
+		frame_fail(opening, "every stream, the held-out one too, must come from the same embed options");
+	free(c->embedder.path);
+	c->embedder = name;
+	return embedder_shape(&name);
+}
+
+static void check_fields(Corpus *c, const StreamReader *in, int fields)
+{
+	if (fields > 2)
+		fail("%s: records have %d fields; a model learns from a text, or a source and its target",
+		     stream_name(in), fields);
+	if (c->fields && fields != c->fields)
+		fail("%s: records of %d and of %d fields are mixed", stream_name(in), c->fields, fields);
+	c->fields = fields;
+}
+
+static void spool_vector(Corpus *c, Record record, uint32_t row)
+{
+	const size_t width = (size_t)embedder_width(&c->embedder);
+
+	spool_write(c->vector_spool, record.vectors + row * width, width * sizeof(float));
+	c->vectors_spooled++;
+}
+
+/* Appends a field's ids to the scratch list, and spools their vectors. Only a source keeps its sentence marks. */
+static uint32_t take_field(Corpus *c, Record record, int field)
+{
+	const size_t start = c->scratch.count;
+
+	for (uint32_t i = record.offsets[field]; i < record.offsets[field + 1]; i++) {
+		if (record.ids[i] == ID_END && field == record.fields - 1)
+			continue;
+		c->has_sentences |= record.ids[i] == ID_END;
+		ARRAY_PUSH(c->scratch, record.ids[i]);
+		if (record.vectors && field == 0 && !c->embedder.pooling)
+			spool_vector(c, record, i - record.offsets[0]);
+	}
+	return (uint32_t)(c->scratch.count - start);
+}
+
+static void note_new_words(Corpus *c)
+{
+	while (c->counts.count < vocab_size(&c->words)) {
+		const Span token = vocab_word(&c->words, (Id)c->counts.count);
+		WordCount count = {.bare = (Id)c->counts.count};
+
+		if (bare_word(token).size < token.size) {
+			char *copy = string_printf("%.*s", (int)bare_word(token).size,
+			                           token.data); /* adding may move the token */
+
+			count.bare = vocab_add(&c->words, span_of(copy));
+			c->has_features = true;
+			free(copy);
+		}
+		ARRAY_PUSH(c->counts, count);
+	}
+}
+
+static void count_words(Corpus *c, Entry e)
+{
+	for (size_t i = 0; i < c->scratch.count; i++) {
+		WordCount *count = &c->counts.at[c->counts.at[c->scratch.at[i]].bare];
+
+		count->seen += !e.source || count->last_record != c->train.count;
+		count->written += i >= e.source;
+		count->last_record = c->train.count;
+	}
+	c->tokens += c->scratch.count;
+}
+
+static void spool_scratch(Corpus *c, Entry *e)
+{
+	spool_write(c->spool, c->scratch.at, c->scratch.count * sizeof(Id));
+	e->offset = c->spooled;
+	c->spooled += c->scratch.count;
+}
+
+/* False if it lacks a text, a source or a target. */
+static bool take_record(Corpus *c, Record record, Entries *entries)
+{
+	Entry e = {.first_vector = c->vectors_spooled};
+
+	c->scratch.count = 0;
+	e.source = record.fields > 1 ? take_field(c, record, 0) : 0;
+	e.target = take_field(c, record, record.fields - 1);
+	if (!e.target || (record.fields > 1 && !e.source))
+		return false;
+	if (c->embedder.pooling)
+		spool_vector(c, record, 0);
+	spool_scratch(c, &e);
+	c->longest = MAX(c->longest, MAX(e.source, e.target));
+	e.hash = hash_pair(e.source, hash_span((Span){(const char *)c->scratch.at, c->scratch.count * sizeof(Id)}));
+	c->fingerprint = hash_pair(c->fingerprint, e.hash);
+	ARRAY_PUSH(*entries, e);
+	if (entries == &c->train)
+		count_words(c, e);
+	return true;
+}
+
+static void read_into(Corpus *c, char *const *paths, Entries *entries)
+{
+	StreamReader *in = stream_open(paths, &c->words, take_opening, c);
+	size_t skipped = 0;
+
+	for (Record record; stream_record(in, &record);) {
+		if (record.offsets[0] < record.offsets[record.fields])
+			check_fields(c, in, record.fields);
+		note_new_words(c);
+		skipped += !take_record(c, record, entries);
+	}
+	note_new_words(c);
+	if (!entries->count)
+		fail("%s: no text: every record is empty", stream_name(in));
+	if (skipped)
+		warning("%s: skipped %zu empty record%s", stream_name(in), skipped, skipped == 1 ? "" : "s");
+	c->fingerprint = hash_pair(c->fingerprint, hash_span(buffer_span(&c->words.words.keys)) ^ c->embedder.checksum);
+	stream_close(in);
+}
+
+Corpus *corpus_read(char *const *paths, const char *valid_path)
+{
+	Corpus *c = NEW(Corpus, 1);
+
+	if (valid_path && strcmp(valid_path, "-") != 0 && access(valid_path, R_OK) != 0)
+		fail_errno(valid_path);
+	c->spool = spool_open();
+	c->vector_spool = spool_open();
+	read_into(c, paths, &c->train);
+	if (valid_path)
+		read_into(c, (char *const[]){(char *)valid_path, NULL}, &c->held_out);
+	return c;
+}
+
+void corpus_free(Corpus *c)
+{
+	fclose(c->spool);
+	fclose(c->vector_spool);
+	vocab_free(&c->words);
+	free(c->train.at);
+	free(c->held_out.at);
+	free(c->counts.at);
+	free(c->unlearnt);
+	free(c->embedder.path);
+	free(c->scratch.at);
+	free(c);
+}
+
+static const Id *read_ids(Corpus *c, uint64_t offset, uint32_t count)
+{
+	ARRAY_RESERVE(c->scratch, count);
+	spool_read(c->spool, offset * sizeof(Id), c->scratch.at, count * sizeof(Id));
+	c->scratch.count = count;
+	return c->scratch.at;
+}
+
+const Id *corpus_ids(Corpus *c, Entry entry)
+{
+	return read_ids(c, entry.offset, entry.source + entry.target);
+}
+
+void corpus_set_target(Corpus *c, Entry *entry, IdList target)
+{
+	read_ids(c, entry->offset, entry->source);
+	for (size_t i = 0; i < target.count; i++)
+		ARRAY_PUSH(c->scratch, target.at[i]);
+	spool_scratch(c, entry);
+	entry->target = (uint32_t)target.count;
+}
+
+static Span joined(const Corpus *c, const Id *ids, uint32_t count, Buffer *text)
+{
+	text->count = 0;
+	for (uint32_t i = 0; i < count; i++)
+		if (ids[i] != ID_END)
+			buffer_add_word(text, bare_word(vocab_word(&c->words, ids[i])));
+	return buffer_span(text);
+}
+
+static void cut_records(Corpus *c, const Model *m, Entries records)
+{
+	Example e = {0};
+	Buffer text = {0};
+
+	for (Entry *entry = records.at; entry != records.at + records.count; entry++) {
+		const Id *ids = corpus_ids(c, *entry);
+
+		example_begin(&e, m);
+		if (entry->source)
+			example_read_source(&e, m, joined(c, ids, entry->source, &text));
+		example_read_target(&e, m, joined(c, ids + entry->source, entry->target, &text));
+		if (entry->source && e.target.count > (size_t)model_context(m))
+			fail("%s record %td has %zu pieces, and the limit for a pair is %d (tok --max-tokens shortens "
+			     "fields)",
+			     records.at == c->train.at ? "training" : "held-out", entry - records.at + 1,
+			     e.target.count - 1, model_context(m) - 1);
+		c->scratch.count = 0;
+		for (size_t i = 1; i < e.target.count; i++)
+			ARRAY_PUSH(c->scratch, e.target.at[i]);
+		spool_scratch(c, entry);
+		entry->source = (uint32_t)e.prompt;
+		entry->target = (uint32_t)c->scratch.count - entry->source;
+	}
+	example_free(&e);
+	free(text.at);
+}
+
+void corpus_cut(Corpus *c, const Model *m)
+{
+	cut_records(c, m, c->train);
+	cut_records(c, m, c->held_out);
+}
+
+/* Appends `count` spooled vectors to the example's; or, without `first`, that many of zeros, for markers. */
+static void add_vectors(const Corpus *c, const uint64_t *first, size_t count, Example *e)
+{
+	const size_t width = (size_t)embedder_width(&c->embedder), floats = count * width;
+
+	ARRAY_RESERVE(e->vectors, e->vectors.count + floats);
+	if (first)
+		spool_read(c->vector_spool, *first * width * sizeof(float), e->vectors.at + e->vectors.count,
+		           floats * sizeof(float));
+	else
+		memset(e->vectors.at + e->vectors.count, 0, floats * sizeof(float));
+	e->vectors.count += floats;
+}
+
+static void add_source(Corpus *c, const Model *m, Entry entry, Example *e)
+{
+	const Id *ids = read_ids(c, entry.offset, entry.source);
+
+	for (uint32_t start = 0, end = 0; start < entry.source; start = ++end) {
+		for (; end < entry.source && ids[end] != ID_END; end++)
+			example_add_source(e, m, vocab_word(&c->words, ids[end]));
+		if (end < entry.source)
+			example_end_sentence(e, m);
+		if (c->embedder.path && !c->embedder.pooling) {
+			add_vectors(c, &(uint64_t){entry.first_vector + start}, end - start, e);
+			add_vectors(c, NULL, end == entry.source || model_task(m) == TASK_SENTENCES, e);
+		}
+	}
+	if (c->embedder.pooling)
+		add_vectors(c, &entry.first_vector, 1, e);
+}
+
+static void add_pieces(Corpus *c, uint64_t offset, uint32_t count, Example *e)
+{
+	const Id *ids = read_ids(c, offset, count);
+
+	for (uint32_t i = 0; i < count; i++)
+		ARRAY_PUSH(e->target, ids[i]);
+}
+
+static void add_target(Corpus *c, const Model *m, uint64_t offset, uint32_t count, bool reversed, Example *e)
+{
+	const Id *ids = read_ids(c, offset, count);
+
+	for (uint32_t i = 0; i < count; i++)
+		example_add_target(e, m, vocab_word(&c->words, ids[reversed ? count - 1 - i : i]));
+}
+
+Item corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e)
+{
+	const uint32_t count = MIN(part.to, entry.target) - part.from;
+	const uint32_t first = part.reversed ? entry.target - part.from - count : part.from;
+
+	example_begin(e, m);
+	if (m->pretrained) {
+		add_pieces(c, entry.offset + first, entry.source + count,
+		           e); /* a pair is never taken from its middle */
+		e->prompt = (int)entry.source;
+	} else {
+		add_source(c, m, entry, e);
+		add_target(c, m, entry.offset + entry.source + first, count, part.reversed, e);
+	}
+	if (part.to > entry.target)
+		example_end_target(e, m);
+	if (c->embedder.path && !entry.source) {
+		add_vectors(c, NULL, 1, e);
+		add_vectors(c, &(uint64_t){entry.first_vector + first}, count, e);
+	}
+	Item item = example_item(e, m, 1);
+
+	item.reversed = part.reversed;
+	return item;
+}

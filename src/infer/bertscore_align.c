@@ -1,0 +1,160 @@
+#include "infer/bertscore_align.h"
+
+#include "kernel/softmax.h"
+#include "layer/transformer.h"
+#include "model/model_file.h"
+
+enum { BATCH_BYTES = 1 << 15, BATCH_LINES = 1024 };
+
+struct Matcher {
+	Model *model;
+	Lineup *lineup;
+	size_t systems;
+	bool ended;
+	size_t shortened; /* texts */
+	Tape tape;
+	/* A batch of lines, handed out one by one. */
+	Table texts;
+	ARRAY(uint32_t) numbers; /* for each line and system: how many references, the hypothesis, then those */
+	size_t next;
+	Item *sequences; /* of each text, with its marks */
+	Mat *states;     /* of each text, of length 1 */
+};
+
+Matcher *matcher_open(const char *model_path, int *layer, Precision precision, Lineup *lineup, size_t systems)
+{
+	Matcher *m = NEW(Matcher, 1);
+
+	m->model = model_load(model_path, (ModelUse){.fixed = true,
+	                                             .precision = precision,
+	                                             .vectors = true,
+	                                             .layer = *layer < 0 ? LAYER_FOR_SCORES : *layer});
+	if (m->model->architecture != &bert_family.architecture)
+		fail("%s: BERTScore needs a BERT model", model_path);
+	*layer = model_depth(m->model);
+	m->lineup = lineup;
+	m->systems = systems;
+	return m;
+}
+
+static void take_lines(Matcher *m)
+{
+	table_clear(&m->texts);
+	m->numbers.count = m->next = 0;
+	for (int count = 0; count < BATCH_LINES && m->texts.keys.count < BATCH_BYTES; count++) {
+		const Line *lines = m->ended ? NULL : lineup_next(m->lineup);
+
+		if ((m->ended = !lines))
+			return;
+		for (const Line *line = lines; line < lines + m->systems; line++) {
+			ARRAY_PUSH(m->numbers, (uint32_t)line->ref_count);
+			ARRAY_PUSH(m->numbers, table_add(&m->texts, line->hyp));
+			for (size_t i = 0; i < line->ref_count; i++)
+				ARRAY_PUSH(m->numbers, table_add(&m->texts, line->refs[i]));
+		}
+	}
+}
+
+/* As in bert-score, a text ends where the context does. */
+static Item sequence_of(Matcher *m, Span text)
+{
+	const size_t most = (size_t)m->model->pretrained->positions - 1;
+	IdList ids = {0};
+
+	ARRAY_PUSH(ids, ID_START);
+	pretrained_cut(m->model->pretrained, text, &ids, NULL);
+	m->shortened += ids.count > most;
+	ids.count = MIN(ids.count, most);
+	ARRAY_PUSH(ids, ID_END);
+	const Item item = {.ids = memcpy(TAPE_NEW(&m->tape, Id, ids.count), ids.at, ids.count * sizeof(Id)),
+	                   .to = (int)ids.count};
+
+	free(ids.at);
+	return item;
+}
+
+static void read_texts(Matcher *m)
+{
+	Tape *t = &m->tape;
+	const int count = (int)table_size(&m->texts);
+
+	tape_begin(t, false, (Random){0}, m->model->use.precision);
+	Interval *wanted = TAPE_NEW(t, Interval, count);
+
+	m->sequences = TAPE_NEW(t, Item, count);
+	m->states = TAPE_NEW(t, Mat, count);
+	for (int i = 0; i < count; i++) {
+		m->sequences[i] = sequence_of(m, table_key(&m->texts, (uint32_t)i));
+		wanted[i] = (Interval){0, m->sequences[i].to};
+	}
+	const Mat all = transformer_read(t, m->model, m->sequences, wanted, count)->value;
+
+	for (int i = 0; i < all.rows; i++) {
+		const Mat row = mat_rows(all, i, 1);
+
+		mat_sum(row, (Mat){0}, (float)(1 / sqrt(mat_sum_squares(row))), row);
+	}
+	for (int i = 0, row = 0; i < count; row += wanted[i++].to)
+		m->states[i] = mat_rows(all, row, wanted[i].to);
+	t->precision = PRECISION_32;
+}
+
+/* The marks may be matched, but are not listed. */
+static Matches best_matches(Matcher *m, uint32_t text, uint32_t other)
+{
+	Tape *t = &m->tape;
+	const int count = m->states[text].rows - 2;
+	Match *matches = TAPE_NEW(t, Match, count);
+	const ArenaMark mark = t->arena.top;
+	const Mat cosines = tape_mat(t, count, m->states[other].rows);
+
+	mat_affine(cosines, mat_rows(m->states[text], 1, count), tape_pack(t, m->states[other], true), NULL);
+	for (int i = 0; i < count; i++)
+		matches[i] = (Match){m->sequences[text].ids[1 + i],
+		                     mat_row(cosines, i)[row_best(mat_row(cosines, i), cosines.cols)]};
+	arena_release(&t->arena, mark);
+	return (Matches){matches, (size_t)count};
+}
+
+static Line next_line(Matcher *m)
+{
+	const size_t count = m->numbers.at[m->next++];
+	const uint32_t hyp = m->numbers.at[m->next++];
+	Span *refs = TAPE_NEW(&m->tape, Span, count);
+	Likeness *likenesses = TAPE_NEW(&m->tape, Likeness, count);
+
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t ref = m->numbers.at[m->next++];
+
+		refs[i] = table_key(&m->texts, ref);
+		likenesses[i] = (Likeness){best_matches(m, hyp, ref), best_matches(m, ref, hyp)};
+	}
+	return (Line){.hyp = table_key(&m->texts, hyp), .refs = refs, .ref_count = count, .likenesses = likenesses};
+}
+
+const Line *matcher_next(Matcher *m)
+{
+	if (m->next == m->numbers.count) {
+		take_lines(m);
+		if (!m->numbers.count)
+			return NULL;
+		read_texts(m);
+	}
+	Line *lines = TAPE_NEW(&m->tape, Line, m->systems);
+
+	for (size_t i = 0; i < m->systems; i++)
+		lines[i] = next_line(m);
+	return lines;
+}
+
+void matcher_close(Matcher *m)
+{
+	if (m->shortened)
+		warning("BERTScore read only the first %d pieces of %zu text%s, as bert-score does",
+		        m->model->pretrained->positions - 2, m->shortened, m->shortened == 1 ? "" : "s");
+	model_free(m->model);
+	tape_free(&m->tape);
+	table_free(&m->texts);
+	free(m->numbers.at);
+	free(m);
+}

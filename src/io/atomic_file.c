@@ -1,0 +1,153 @@
+#include "io/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+
+#define OPEN_FILES "/proc/self/fd" /* through which a file with no name can be given one */
+
+static char *target, *temporary; /* NULL unless a regular file is being written */
+static bool named;               /* whether `temporary` is the name of that file yet */
+
+static void forget(void)
+{
+	fail_undo(NULL);
+	free(target);
+	free(temporary);
+	target = temporary = NULL;
+}
+
+static void discard(void)
+{
+	if (named)
+		unlink(temporary);
+	forget();
+}
+
+bool replace_is_regular(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) != 0 || S_ISREG(info.st_mode);
+}
+
+static void check_existing(const char *path)
+{
+	struct stat info;
+
+	if (span_ends(span_of(path), "/") || (stat(path, &info) == 0 && S_ISDIR(info.st_mode)))
+		fail("%s: %s", path, strerror(EISDIR));
+	if (access(path, W_OK) != 0 && (errno != ENOENT || !*path))
+		fail_errno(path);
+}
+
+/* Unlike realpath, it reaches a file that is not there yet. check_existing has refused a loop. */
+static char *follow_links(const char *path)
+{
+	char *end = string_printf("%s", path), link[PATH_MAX];
+
+	for (ssize_t size; (size = readlink(end, link, sizeof link)) > 0;) {
+		char *next = string_printf("%s/%.*s", *link == '/' ? "" : dirname(end), (int)size, link);
+
+		free(end);
+		end = next;
+	}
+	return end;
+}
+
+/* A file with no name vanishes with a process that is killed. NFS and FAT cannot make one. */
+static int open_beside_target(mode_t mode)
+{
+	char *copy = string_printf("%s", target);
+	const char *folder = dirname(copy);
+	const int fd = access(OPEN_FILES, X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+
+	temporary = string_printf("%s/.baleen-%08x.part", folder, arc4random());
+	named = fd < 0;
+	free(copy);
+	return named ? open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode) : fd;
+}
+
+static FILE *open_temporary(const char *path)
+{
+	struct stat old;
+	const bool exists = stat(path, &old) == 0;
+
+	target = follow_links(path);
+	const int fd = open_beside_target(exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+
+	if (fd < 0)
+		return NULL;
+	fail_undo(discard);
+	if (exists)
+		fchmod(fd, old.st_mode & ACCESSPERMS); /* some file systems have no permissions to set */
+	return fdopen(fd, "wb");
+}
+
+FILE *replace_begin(const char *path)
+{
+	check_existing(path);
+	FILE *out = replace_is_regular(path) ? open_temporary(path) : fopen(path, "wb");
+
+	if (!out)
+		fail_errno(path);
+	return out;
+}
+
+void replace_check(const char *path)
+{
+	if (!replace_is_regular(path)) {
+		check_existing(path);
+		return;
+	}
+	fclose(replace_begin(path));
+	discard();
+}
+
+/* The mode of the file that both lead to, or 0. An `other` of "-" is the open file `standard`. */
+static mode_t shared_mode(const char *path, const char *other, int standard)
+{
+	struct stat a, b;
+	const bool same = stat(path, &a) == 0 &&
+	                  (strcmp(other, "-") == 0 ? fstat(standard, &b) : stat(other, &b)) == 0 &&
+	                  a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+
+	return same ? a.st_mode : 0;
+}
+
+void replace_spare(const char *path, const char *input)
+{
+	if (S_ISREG(shared_mode(path, input, STDIN_FILENO)))
+		fail_usage("%s is an input, and would be overwritten", path);
+}
+
+bool replace_is_stdout(const char *path)
+{
+	const mode_t mode = shared_mode(path, "-", STDOUT_FILENO);
+
+	return strcmp(path, "-") == 0 || (mode && !S_ISCHR(mode));
+}
+
+/* A link cannot replace a file, so the finished one has the temporary name for an instant. */
+static bool take_place(int fd)
+{
+	char handle[sizeof OPEN_FILES + 16];
+
+	if (fsync(fd) != 0)
+		return false;
+	snprintf(handle, sizeof handle, OPEN_FILES "/%d", fd);
+	named = named || linkat(AT_FDCWD, handle, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0;
+	return named && rename(temporary, target) == 0;
+}
+
+void replace_commit(FILE *out, const char *path)
+{
+	if (fflush(out) != 0 || ferror(out) || (temporary && !take_place(fileno(out))) || fclose(out) != 0)
+		fail_errno(path);
+	forget();
+}

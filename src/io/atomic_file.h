@@ -1,0 +1,15 @@
+/* atomic_file.h: writing a file so that it is either whole or as it was, whatever stops the program.
+ *
+ * The bytes go to a temporary file beside the target, which takes its name at the end. A symbolic link is followed. A
+ * target that is not a regular file (/dev/null, a pipe) is written directly, and never replaced. One at a time.
+ */
+#pragma once
+#include <stdbool.h>
+#include <stdio.h>
+
+bool replace_is_regular(const char *path); /* true also if there is nothing there yet */
+void replace_check(const char *path);      /* exits if the file could not be written: call it before long work */
+void replace_spare(const char *path, const char *input); /* bad usage if they are one regular file; "-" is stdin */
+bool replace_is_stdout(const char *path); /* a device such as /dev/null never is: it can take two outputs */
+FILE *replace_begin(const char *path);
+void replace_commit(FILE *out, const char *path);

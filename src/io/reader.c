@@ -1,0 +1,224 @@
+#include "io/reader.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <utf8proc.h>
+
+#include "base/buffer.h"
+
+enum { CHUNK = 1 << 16, MAX_EXPANSION = 16 /* bytes of UTF-8 for one byte of any encoding */ };
+
+struct Reader {
+	char *const *paths; /* those not yet opened */
+	Source *source;
+	size_t line_number;
+	Buffer text;
+	size_t start, scanned; /* in `text`: the next line's start, and how far it is known to hold no LF */
+	const char *encoding;  /* NULL for UTF-8 */
+	iconv_t converter;
+	Buffer undecoded;
+	bool free_form;
+};
+
+size_t utf8_valid_prefix(Span text)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+	size_t i = 0;
+
+	while (i < text.size) {
+		uint64_t word = 0;
+		utf8proc_int32_t point;
+
+		if (text.size - i >= sizeof word)
+			memcpy(&word, text.data + i, sizeof word);
+		if (!((word | (word - ones)) & ones << 7)) { /* eight bytes, each from 1 to 127 */
+			i += sizeof word;
+		} else if ((signed char)text.data[i] > 0) {
+			i++;
+		} else {
+			const utf8proc_ssize_t width = utf8proc_iterate((const utf8proc_uint8_t *)text.data + i,
+			                                                (utf8proc_ssize_t)(text.size - i), &point);
+
+			if (width < 2)
+				break;
+			i += (size_t)width;
+		}
+	}
+	return i;
+}
+
+Reader *reader_of(Source *source)
+{
+	static char *const none[] = {NULL};
+	Reader *r = NEW(Reader, 1);
+
+	r->paths = none;
+	r->source = source;
+	ARRAY_RESERVE(r->text, CHUNK);
+	return r;
+}
+
+Reader *reader_open_file(const char *path)
+{
+	return reader_of(source_open(path));
+}
+
+Reader *reader_open(char *const *paths)
+{
+	paths = source_paths(paths);
+	Reader *r = reader_open_file(paths[0]);
+
+	r->paths = paths + 1;
+	return r;
+}
+
+void reader_decode(Reader *r, const char *encoding)
+{
+	r->converter = iconv_open("UTF-8", encoding);
+	if ((intptr_t)r->converter == -1)
+		fail_usage("unknown encoding '%s' (iconv -l lists them)", encoding);
+	r->encoding = encoding;
+}
+
+void reader_free_form(Reader *r)
+{
+	r->free_form = true;
+}
+
+/* Text before a bad byte is handed over first, so that the failure names the right line. */
+static size_t read_decoded(Reader *r)
+{
+	for (Buffer *raw = &r->undecoded;;) {
+		ARRAY_RESERVE(*raw, CHUNK);
+		ARRAY_RESERVE(r->text, r->text.count + raw->count * MAX_EXPANSION);
+		char *in = raw->at, *const start = r->text.at + r->text.count, *out = start;
+		size_t room = r->text.room - r->text.count;
+		const bool invalid =
+			iconv(r->converter, &in, &raw->count, &out, &room) == (size_t)-1 && errno == EILSEQ;
+
+		memmove(raw->at, in, raw->count);
+		if (out > start)
+			return (size_t)(out - start);
+		const size_t got = invalid ? 0 : source_read(r->source, raw->at + raw->count, raw->room - raw->count);
+
+		if (!got && raw->count) {
+			r->line_number++;
+			reader_fail(r, "not valid %s", r->encoding);
+		}
+		if (!got)
+			return 0;
+		raw->count += got;
+	}
+}
+
+static bool read_more(Reader *r)
+{
+	if (r->start) {
+		r->text.count -= r->start;
+		memmove(r->text.at, r->text.at + r->start, r->text.count);
+		r->start = 0;
+	}
+	r->scanned = r->text.count;
+	if (r->text.count > READER_MAX_LINE) {
+		r->line_number++;
+		reader_fail(r, "the line is longer than %zu bytes", READER_MAX_LINE);
+	}
+	ARRAY_RESERVE(r->text, r->text.count + CHUNK);
+	const size_t got = r->encoding ? read_decoded(r) : source_read(r->source, r->text.at + r->text.count, CHUNK);
+
+	r->text.count += got;
+	return got > 0;
+}
+
+static bool next_file(Reader *r)
+{
+	if (!*r->paths)
+		return false;
+	source_close(r->source);
+	r->source = source_open(*r->paths++);
+	r->line_number = 0;
+	if (r->encoding) { /* a reset would keep the byte order that the last file declared */
+		iconv_close(r->converter);
+		reader_decode(r, r->encoding);
+	}
+	return true;
+}
+
+/* `unended`: the line is its file's last, and had no LF. */
+static void check(const Reader *r, Span line, bool unended)
+{
+	const size_t valid = utf8_valid_prefix(line);
+
+	if (valid == line.size && unended && r->line_number == 1 && !r->free_form && memchr(line.data, '\r', line.size))
+		reader_fail(r, "a CR inside the line, and no LF: if lines end in CR alone, tr '\\r' '\\n' mends them");
+	if (valid == line.size)
+		return;
+	if (r->line_number == 1 && memmem(line.data, MIN(line.size, 10), "\0\0\0\0{", 5))
+		reader_fail(r, "expected text, found tensors (embed --dump prints them as text)");
+	if (!line.data[valid] && valid + 1 == line.size && unended)
+		reader_fail(r, "an earlier stage failed");
+	const char *if_binary = r->line_number == 1 ? "; unpack an archive, and save a document as text or CSV" : "";
+
+	if (!line.data[valid])
+		reader_fail(r, "a NUL byte: an earlier stage failed, or this is not UTF-8 text (see tok --encoding%s)",
+		            if_binary);
+	reader_fail(r, "byte %zu is not UTF-8 (tok --encoding converts other encodings%s)", valid + 1, if_binary);
+}
+
+bool reader_line(Reader *r, Span *line)
+{
+	const char *end;
+	bool unended = false;
+
+	while (!(end = memchr(r->text.at + r->scanned, '\n', r->text.count - r->scanned))) {
+		if (read_more(r))
+			continue;
+		unended = r->text.count > 0;
+		if (unended)
+			buffer_put(&r->text, '\n');
+		else if (!next_file(r))
+			return false;
+	}
+	*line = (Span){r->text.at + r->start, (size_t)(end - r->text.at) - r->start};
+	r->start = r->scanned = r->start + line->size + 1;
+	if (++r->line_number == 1)
+		*line = span_without_bom(*line);
+	if (line->size && line->data[line->size - 1] == '\r')
+		line->size--;
+	check(r, *line, unended);
+	return true;
+}
+
+bool reader_ready(const Reader *r)
+{
+	return memchr(r->text.at + r->scanned, '\n', r->text.count - r->scanned) || source_ready(r->source);
+}
+
+const char *reader_name(const Reader *r)
+{
+	return source_name(r->source);
+}
+
+size_t reader_line_number(const Reader *r)
+{
+	return r->line_number;
+}
+
+void reader_fail(const Reader *r, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	fail_at(reader_name(r), r->line_number, format, arguments);
+}
+
+void reader_close(Reader *r)
+{
+	if (r->encoding)
+		iconv_close(r->converter);
+	source_close(r->source);
+	free(r->text.at);
+	free(r->undecoded.at);
+	free(r);
+}

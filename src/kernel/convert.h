@@ -1,0 +1,12 @@
+/* convert.h: floats as files hold them, which need not be aligned, to a matrix. */
+#pragma once
+#include "kernel/mat.h"
+
+typedef enum { STORED_F32, STORED_F16, STORED_BF16 } StoredType;
+
+typedef struct {
+	const void *data; /* rows end to end */
+	StoredType type;
+} Stored;
+
+void mat_widen(Mat y, Stored x, float added); /* y = x + added */

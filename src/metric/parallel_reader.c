@@ -1,0 +1,141 @@
+#include "metric/parallel_reader.h"
+
+typedef struct {
+	Reader *reader;
+	Span text;
+	bool ended;
+} Input;
+
+struct Lineup {
+	ARRAY(Input) inputs; /* the systems, then the reference files */
+	size_t system_count;
+	bool needs_refs;
+	SpanList refs;
+	Line *lines;
+};
+
+static void add_input(Lineup *l, const char *path, bool *stdin_taken)
+{
+	if (strcmp(path, "-") == 0) {
+		if (*stdin_taken)
+			fail_usage("stdin can be only one of the inputs (--hyp names a file of hypotheses)");
+		*stdin_taken = true;
+	}
+	ARRAY_PUSH(l->inputs, (Input){.reader = reader_open_file(path)});
+}
+
+Lineup *lineup_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs)
+{
+	Lineup *l = NEW(Lineup, 1);
+	bool stdin_taken = false;
+
+	l->system_count = hyp_paths.count;
+	l->needs_refs = needs_refs;
+	l->lines = NEW(Line, l->system_count);
+	for (size_t i = 0; i < hyp_paths.count; i++)
+		add_input(l, hyp_paths.at[i], &stdin_taken);
+	for (; *ref_paths; ref_paths++)
+		add_input(l, *ref_paths, &stdin_taken);
+	return l;
+}
+
+static size_t count_to_end(Input *in)
+{
+	while (!in->ended)
+		in->ended = !reader_line(in->reader, &in->text);
+	return reader_line_number(in->reader);
+}
+
+static _Noreturn void refuse_lengths(Input *a, Input *b)
+{
+	const size_t in_a = count_to_end(a), in_b = count_to_end(b);
+
+	fail("%s has %zu line%s, but %s has %zu", reader_name(a->reader), in_a, in_a == 1 ? "" : "s",
+	     reader_name(b->reader), in_b);
+}
+
+static bool read_all(Lineup *l)
+{
+	Input *first = l->inputs.at;
+
+	for (Input *in = first; in < first + l->inputs.count; in++) {
+		in->ended = !reader_line(in->reader, &in->text);
+		if (in->ended != first->ended)
+			refuse_lengths(first, in);
+	}
+	if (first->ended && !reader_line_number(first->reader))
+		fail("%s is empty: there is nothing to score", reader_name(first->reader));
+	return !first->ended;
+}
+
+/* A tab here may be in the text, or set off a source, an id or another reference. No guess is safe. */
+static Span only_field(const Input *in)
+{
+	if (memchr(in->text.data, '\t', in->text.size))
+		reader_fail(in->reader, "found a tab, but with reference files a line is one text (choose a field with "
+		                        "cut, or make tabs spaces with tr)");
+	return in->text;
+}
+
+static void take_files(Lineup *l)
+{
+	for (size_t i = 0; i < l->system_count; i++)
+		l->lines[i].hyp = only_field(&l->inputs.at[i]);
+	for (size_t i = l->system_count; i < l->inputs.count; i++)
+		ARRAY_PUSH(l->refs, only_field(&l->inputs.at[i]));
+}
+
+/* Returns the fields after the system's hypothesis. Those of a blank line are one blank reference. */
+static Span take_hypothesis(Lineup *l, size_t system)
+{
+	const Input *in = &l->inputs.at[system];
+	Span rest = in->text;
+
+	span_field(&rest, '\t', &l->lines[system].hyp);
+	if (!rest.data && in->text.size && l->needs_refs)
+		reader_fail(in->reader, "expected a hypothesis, a tab and a reference (or name a file of references)");
+	return rest.data ? rest : span_of("");
+}
+
+static void take_fields(Lineup *l)
+{
+	Span rest = take_hypothesis(l, 0);
+
+	for (size_t i = 1; i < l->system_count; i++)
+		if (!span_equal(take_hypothesis(l, i), rest) && l->needs_refs)
+			reader_fail(l->inputs.at[i].reader, "the references differ from those in %s",
+			            reader_name(l->inputs.at[0].reader));
+	for (Span ref; l->needs_refs && span_field(&rest, '\t', &ref);)
+		ARRAY_PUSH(l->refs, ref);
+}
+
+const Line *lineup_next(Lineup *l)
+{
+	if (!read_all(l))
+		return NULL;
+	l->refs.count = 0;
+	if (l->inputs.count > l->system_count)
+		take_files(l);
+	else
+		take_fields(l);
+	for (size_t i = 0; i < l->system_count; i++) {
+		l->lines[i].refs = l->refs.at;
+		l->lines[i].ref_count = l->refs.count;
+	}
+	return l->lines;
+}
+
+const Reader *lineup_reader(const Lineup *l, size_t system)
+{
+	return l->inputs.at[system].reader;
+}
+
+void lineup_close(Lineup *l)
+{
+	for (size_t i = 0; i < l->inputs.count; i++)
+		reader_close(l->inputs.at[i].reader);
+	free(l->inputs.at);
+	free(l->refs.at);
+	free(l->lines);
+	free(l);
+}

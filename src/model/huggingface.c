@@ -1,0 +1,121 @@
+#include "model/huggingface.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "arch/presets.h"
+#include "io/atomic_file.h"
+#include "io/json_file.h"
+#include "layer/transformer.h"
+#include "model/model_file.h"
+
+#define CONFIG "config.json"
+#define WEIGHTS "%s/model.safetensors"
+
+bool folder_is_at(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static bool is_gain(const Weight *weight)
+{
+	return strcmp(strrchr(weight->name, '.'), ".gain") == 0;
+}
+
+/* The name that transformers writes; or as older files have it, with no prefix or with a norm's gamma and beta. */
+static char *their_name(const Model *m, const Weight *weight, bool prefixed, bool greek)
+{
+	const char *name = weight->name, *ending = strrchr(name, '.');
+	const bool in_head = span_starts(span_of(name), "cls.") || span_starts(span_of(name), "lm_head.");
+	const int stem = (int)(ending - name);
+
+	if (is_gain(weight))
+		ending = greek ? ".gamma" : ".weight";
+	else if (greek && strstr(name, "LayerNorm.bias"))
+		ending = ".beta";
+	return string_printf("%s%.*s%s", prefixed && !in_head ? m->pretrained->family->prefix : "", stem, name, ending);
+}
+
+static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f, float *offset)
+{
+	*offset = is_gain(weight) ? -1 : 0;
+	for (int form = 1; form < 4; form++) {
+		char *name = their_name(m, weight, !(form & 1), form & 2);
+
+		if (frame_has(f, name))
+			return name;
+		free(name);
+	}
+	return their_name(m, weight, true, false);
+}
+
+Model *folder_load(const char *folder, ModelUse use)
+{
+	json_t *config = json_file_read(folder, CONFIG, 0);
+	const Architecture *a = &pretrained_family(config, folder)->architecture;
+	char *path = string_printf(WEIGHTS, folder);
+	Frame *f = frame_map(path);
+	Model *m = model_declare((Model){.architecture = a,
+	                                 .settings = recipe_default(a, 0),
+	                                 .pretrained = pretrained_new(config, pieces_open(folder), folder),
+	                                 .use = use});
+
+	model_read_weights(m, f, name_in_folder);
+	frame_free(f);
+	free(path);
+	return m;
+}
+
+void folder_prepare(const char *folder, const char *origin)
+{
+	char *path = string_printf(WEIGHTS, folder), *original = string_printf(WEIGHTS, origin);
+
+	if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+		fail_errno(folder);
+	replace_spare(path, original);
+	replace_check(path);
+	free(original);
+	free(path);
+}
+
+/* Vectors have one dimension there, and gains are stored whole. */
+static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
+{
+	const Mat value = weight->tensor.value;
+	const size_t rows = (size_t)value.rows, cols = (size_t)value.cols;
+	char *name = their_name(m, weight, true, false);
+
+	if (is_gain(weight)) {
+		const Mat whole = mat_of(NEW(float, cols), 1, value.cols);
+
+		mat_widen(whole, (Stored){value.data, STORED_F32}, 1);
+		frame_give(w, name, FRAME_VECTOR(FRAME_F32, whole.data, cols));
+	} else if (strcmp(strrchr(name, '.'), ".bias") == 0) {
+		frame_put(w, name, FRAME_VECTOR(FRAME_F32, value.data, cols));
+	} else {
+		frame_put(w, name, FRAME_MATRIX(FRAME_F32, value.data, rows, cols));
+	}
+	free(name);
+}
+
+void folder_export(const Model *m, const char *folder)
+{
+	json_t *config = json_copy(m->pretrained->config);
+	char *path = string_printf(WEIGHTS, folder);
+	FrameWriter *w = frame_begin(NULL);
+	FILE *out = replace_begin(path);
+
+	frame_put_text(w, "format", "pt");
+	for (size_t i = 0; i < m->weights.list.count; i++)
+		put_weight(m, m->weights.list.at[i], w);
+	frame_end(w, out, path);
+	replace_commit(out, path);
+	pieces_export(m->pretrained->pieces, folder);
+	json_object_update_new(config, json_pack("{s[s] ss ss}", "architectures", m->pretrained->family->class_name,
+	                                         "dtype", "float32", "torch_dtype", "float32"));
+	json_file_write(config, folder, CONFIG);
+	json_decref(config);
+	free(path);
+}

@@ -1,0 +1,17 @@
+/* word_vectors.h: static vectors from the text formats of GloVe, word2vec and fastText.
+ *
+ * A line is a word and its numbers, split by spaces. The last two formats begin with a line that gives the counts of
+ * words and of numbers. A word that is listed again keeps its first vector.
+ */
+#pragma once
+#include "io/reader.h"
+#include "token/vocab.h"
+
+typedef struct {
+	Vocab vocab;
+	int width;
+	ARRAY(float) values; /* a row for each id; the markers' are zero */
+} WordVectors;
+
+WordVectors word_vectors_read(Reader *in); /* a damaged or empty file exits */
+void word_vectors_free(WordVectors *v);

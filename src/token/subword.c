@@ -1,0 +1,193 @@
+#include "token/subword.h"
+
+#include <limits.h>
+
+#include "base/unicode.h"
+#include "io/reader.h"
+#include "token/subword_private.h"
+
+int pieces_count(const Pieces *p)
+{
+	return (int)table_size(&p->spellings);
+}
+
+PieceMarks pieces_marks(const Pieces *p)
+{
+	return p->marks;
+}
+
+Span pieces_spelling(const Pieces *p, int id)
+{
+	return table_key(&p->spellings, (uint32_t)id);
+}
+
+int pieces_find(const Pieces *p, Span spelling)
+{
+	const uint32_t number = table_find(&p->spellings, spelling);
+
+	return number == TABLE_ABSENT ? -1 : (int)number;
+}
+
+bool pieces_special(const Pieces *p, int id)
+{
+	return p->special[id];
+}
+
+bool pieces_starts_word(const Pieces *p, int id)
+{
+	return p->kind == PIECES_BPE ? bpe_starts_with_space(p, id)
+	                             : !span_starts(pieces_spelling(p, id), WORDPIECE_PREFIX);
+}
+
+bool pieces_ends_line(const Pieces *p, int id)
+{
+	return p->kind == PIECES_BPE && bpe_holds(p, id, '\n');
+}
+
+void pieces_cut(const Pieces *p, Span text, PieceList *ids, PieceList *offsets)
+{
+	(p->kind == PIECES_BPE ? bpe_cut : wordpiece_cut)(p, text, ids, offsets);
+}
+
+/* Appends any bytes as one field of valid text. */
+static void add_mended(Buffer *text, Buffer *bytes)
+{
+	enum { REPLACEMENT_CHARACTER = 0xfffd };
+
+	for (size_t i = 0; i < bytes->count; i++)
+		if (strchr("\t\r\n", bytes->at[i])) /* which also finds a NUL */
+			bytes->at[i] = ' ';
+	for (Span rest = buffer_span(bytes); rest.size;) {
+		size_t done = utf8_valid_prefix(rest);
+
+		buffer_add(text, (Span){rest.data, done});
+		if (done < rest.size) {
+			unicode_put(text, REPLACEMENT_CHARACTER);
+			do
+				done++;
+			while (done < rest.size && (rest.data[done] & 0xc0) == 0x80);
+		}
+		rest = span_skip(rest, done);
+	}
+}
+
+void pieces_join(const Pieces *p, const int *ids, int count, Buffer *text)
+{
+	Buffer bytes = {0};
+
+	for (int i = 0; i < count; i++)
+		if (!p->special[ids[i]] || ids[i] == p->marks.unknown)
+			(p->kind == PIECES_BPE ? bpe_bytes : wordpiece_bytes)(p, ids[i], &bytes);
+	add_mended(text, &bytes);
+	free(bytes.at);
+}
+
+static int find_mark(Pieces *p, const char *spelling, const char *source)
+{
+	const int id = pieces_find(p, span_of(spelling));
+
+	if (id < 0)
+		fail("%s: the vocabulary has no %s, so it is not %s's", source, spelling,
+		     p->kind == PIECES_BPE ? "GPT-2" : "BERT");
+	p->special[id] = true;
+	return id;
+}
+
+void pieces_index(Pieces *p, const char *source)
+{
+	p->special = NEW(bool, (size_t)pieces_count(p));
+	for (size_t i = 0; i < p->reserved.count; i++)
+		p->special[p->reserved.at[i]] = true;
+	if (p->kind == PIECES_BPE) {
+		const int end = find_mark(p, "<|endoftext|>", source);
+
+		p->marks = (PieceMarks){end, end, -1, -1};
+		bpe_index(p, source);
+	} else {
+		p->marks.start = find_mark(p, "[CLS]", source);
+		p->marks.end = find_mark(p, "[SEP]", source);
+		p->marks.mask = find_mark(p, "[MASK]", source);
+		p->marks.unknown = find_mark(p, "[UNK]", source);
+		wordpiece_index(p);
+	}
+}
+
+void pieces_store(const Pieces *p, FrameWriter *w)
+{
+	const Table *t = &p->spellings;
+	uint32_t *sizes = NEW(uint32_t, table_size(t));
+
+	for (uint32_t id = 0; id < table_size(t); id++)
+		sizes[id] = (uint32_t)table_key(t, id).size;
+	frame_put_text(w, "pieces.kind", "%d", (int)p->kind);
+	frame_put_text(w, "pieces.lower_case", "%d", p->lower_case);
+	frame_put_text(w, "pieces.strip_accents", "%d", p->strip_accents);
+	frame_put_text(w, "pieces.cut_ideographs", "%d", p->cut_ideographs);
+	frame_put_text(w, "pieces.max_length", "%d", p->max_length);
+	frame_put(w, "pieces.spellings", FRAME_VECTOR(FRAME_U8, t->keys.at, t->keys.count));
+	frame_give(w, "pieces.sizes", FRAME_VECTOR(FRAME_U32, sizes, table_size(t)));
+	frame_put(w, "pieces.reserved", FRAME_VECTOR(FRAME_U32, p->reserved.at, p->reserved.count));
+	frame_put(w, "pieces.merges", FRAME_MATRIX(FRAME_U32, p->pairs.at, p->pairs.count, 2));
+}
+
+static void load_spellings(Pieces *p, const Frame *f)
+{
+	const FrameTensor bytes = frame_get(f, "pieces.spellings", FRAME_U8);
+	const FrameTensor sizes = frame_get(f, "pieces.sizes", FRAME_U32);
+	Span rest = {bytes.data, bytes.rows * bytes.cols};
+
+	for (size_t id = 0; id < sizes.rows * sizes.cols; id++) {
+		const Span spelling = {rest.data, ((const uint32_t *)sizes.data)[id]};
+
+		if (spelling.size > rest.size || utf8_valid_prefix(spelling) < spelling.size ||
+		    table_add(&p->spellings, spelling) != id)
+			frame_fail(f, "damaged: the spelling of piece %zu", id);
+		rest = span_skip(rest, spelling.size);
+	}
+}
+
+static const int *load_ids(const Pieces *p, const Frame *f, const char *name, size_t *count)
+{
+	const FrameTensor t = frame_get(f, name, FRAME_U32);
+
+	*count = t.rows * t.cols;
+	for (size_t i = 0; i < *count; i++)
+		if (((const uint32_t *)t.data)[i] >= table_size(&p->spellings))
+			frame_fail(f, "damaged: %s is out of range", name);
+	return t.data;
+}
+
+Pieces *pieces_load(const Frame *f)
+{
+	Pieces *p = NEW(Pieces, 1);
+	size_t count;
+
+	p->kind = (PieceKind)frame_int(f, "pieces.kind", PIECES_BPE, PIECES_WORDPIECE);
+	p->lower_case = frame_int(f, "pieces.lower_case", 0, 1);
+	p->strip_accents = frame_int(f, "pieces.strip_accents", 0, 1);
+	p->cut_ideographs = frame_int(f, "pieces.cut_ideographs", 0, 1);
+	p->max_length = frame_int(f, "pieces.max_length", 0, INT_MAX);
+	load_spellings(p, f);
+	const int *ids = load_ids(p, f, "pieces.reserved", &count);
+
+	for (size_t i = 0; i < count; i++)
+		ARRAY_PUSH(p->reserved, ids[i]);
+	ids = load_ids(p, f, "pieces.merges", &count);
+	for (size_t i = 0; i + 1 < count; i += 2)
+		ARRAY_PUSH(p->pairs, (PiecePair){ids[i], ids[i + 1]});
+	pieces_index(p, "the model");
+	return p;
+}
+
+void pieces_free(Pieces *p)
+{
+	if (!p)
+		return;
+	table_free(&p->spellings);
+	free(p->reserved.at);
+	free(p->pairs.at);
+	free(p->special);
+	free(p->sizes);
+	free(p->merges);
+	free(p);
+}

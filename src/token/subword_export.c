@@ -1,0 +1,89 @@
+/* Writes tokenizer.json and tokenizer_config.json. */
+#include "io/json_file.h"
+#include "token/subword_private.h"
+
+static json_t *spelling_of(const Pieces *p, int id)
+{
+	const Span spelling = pieces_spelling(p, id);
+
+	return json_stringn(spelling.data, spelling.size);
+}
+
+static json_t *vocabulary_of(const Pieces *p)
+{
+	json_t *vocabulary = json_object();
+
+	for (int id = 0; id < pieces_count(p); id++) {
+		const Span spelling = pieces_spelling(p, id);
+
+		json_object_setn_new(vocabulary, spelling.data, spelling.size, json_integer(id));
+	}
+	return vocabulary;
+}
+
+static json_t *added_tokens_of(const Pieces *p)
+{
+	json_t *tokens = json_array();
+
+	for (size_t i = 0; i < p->reserved.count; i++) {
+		const int id = p->reserved.at[i];
+
+		json_array_append_new(tokens, json_pack("{si so sb sb sb sb sb}", "id", id, "content",
+		                                        spelling_of(p, id), "special", true, "single_word", false,
+		                                        "lstrip", false, "rstrip", false, "normalized", false));
+	}
+	return tokens;
+}
+
+static json_t *describe_bpe(const Pieces *p)
+{
+	json_t *merges = json_array();
+	json_t *bytes = json_pack("{ss sb sb}", "type", "ByteLevel", "add_prefix_space", false, "trim_offsets", false);
+
+	for (const PiecePair *pair = p->pairs.at; pair != p->pairs.at + p->pairs.count; pair++)
+		json_array_append_new(merges,
+		                      json_pack("[oo]", spelling_of(p, pair->left), spelling_of(p, pair->right)));
+	return json_pack("{ss so sO sO so s{ss so so}}", "version", "1.0", "added_tokens", added_tokens_of(p),
+	                 "pre_tokenizer", bytes, "post_processor", bytes, "decoder", bytes, "model", "type", "BPE",
+	                 "vocab", vocabulary_of(p), "merges", merges);
+}
+
+static json_t *describe_wordpiece(const Pieces *p)
+{
+	json_t *normalizer =
+		json_pack("{ss sb sb sb sb}", "type", "BertNormalizer", "clean_text", true, "handle_chinese_chars",
+	                  p->cut_ideographs, "strip_accents", p->strip_accents, "lowercase", p->lower_case);
+	json_t *marks = json_pack("{ss s[si] s[si]}", "type", "BertProcessing", "sep", "[SEP]", p->marks.end, "cls",
+	                          "[CLS]", p->marks.start);
+	json_t *decoder = json_pack("{ss ss sb}", "type", "WordPiece", "prefix", WORDPIECE_PREFIX, "cleanup", true);
+	json_t *model =
+		json_pack("{ss ss ss si so}", "type", "WordPiece", "unk_token", "[UNK]", "continuing_subword_prefix",
+	                  WORDPIECE_PREFIX, "max_input_chars_per_word", WORDPIECE_MAX_WORD, "vocab", vocabulary_of(p));
+
+	return json_pack("{ss so so s{ss} so so so}", "version", "1.0", "added_tokens", added_tokens_of(p),
+	                 "normalizer", normalizer, "pre_tokenizer", "type", "BertPreTokenizer", "post_processor", marks,
+	                 "decoder", decoder, "model", model);
+}
+
+static json_t *config_of(const Pieces *p)
+{
+	json_t *config =
+		p->kind == PIECES_BPE
+			? json_pack("{ss}", "tokenizer_class", "GPT2Tokenizer")
+			: json_pack("{ss sb sb sb}", "tokenizer_class", "BertTokenizer", "do_lower_case", p->lower_case,
+	                            "strip_accents", p->strip_accents, "tokenize_chinese_chars", p->cut_ideographs);
+
+	if (p->max_length)
+		json_object_set_new(config, "model_max_length", json_integer(p->max_length));
+	return config;
+}
+
+void pieces_export(const Pieces *p, const char *folder)
+{
+	json_t *tokenizer = p->kind == PIECES_BPE ? describe_bpe(p) : describe_wordpiece(p), *config = config_of(p);
+
+	json_file_write(tokenizer, folder, "tokenizer.json");
+	json_file_write(config, folder, "tokenizer_config.json");
+	json_decref(tokenizer);
+	json_decref(config);
+}

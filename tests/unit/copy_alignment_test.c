@@ -1,0 +1,54 @@
+/* A target's trail through its source, on a case worked by hand. */
+#include "unit.h"
+
+#include "kernel/rows.h"
+#include "layer/copy_alignment.h"
+
+enum { THE = ID_FIRST_WORD, CAT, SAW, DOG, BIT, WORDS = 6 };
+
+static const Id source[] = {THE, CAT, SAW, THE, DOG, ID_END}, target[WORDS] = {ID_START, CAT, BIT, THE, DOG, THE};
+
+static Trail follow(Tape *t, const Item *items, int count)
+{
+	tape_begin(t, false, (Random){0}, PRECISION_32);
+	Pass pass = pass_begin(t, items, count);
+
+	return trail_follow(&pass);
+}
+
+TEST(a_word_is_placed_after_the_latest_place_going_round)
+{
+	static const int places[WORDS] = {5, 1, 5, 3, 4, 0};
+	Tape t = {0};
+	const Trail trail = follow(&t, &(Item){.ids = target, .to = WORDS, .source = source, .source_length = 6}, 1);
+
+	assert_memory_equal(trail.places, places, sizeof places);
+	tape_free(&t);
+}
+
+TEST(cues_tell_what_is_written_and_what_comes_next)
+{
+	/* After "cat bit the": twice the band, plus 1 if written. Both words after a "the" are in band 0. */
+	static const int cues[] = {2 * 2 + 1, 2 * 0 + 1, 2 * 2, 2 * 2 + 1, 2 * 0, 2 * 4};
+	const Item items[] = {{.ids = target, .to = 4, .source = source, .source_length = 6},
+	                      {.ids = target, .to = 1, .source = source + 4, .source_length = 2}};
+	Tape t = {0};
+	const Trail trail = follow(&t, items, 2);
+
+	assert_int_equal(trail.widest, 6);
+	for (int j = 0; j < trail.widest; j++) {
+		assert_int_equal(trail.cues[3 * trail.widest + j], 3 * TRAIL_CUES + cues[j]);
+		assert_int_equal(trail.cues[4 * trail.widest + j], j < 2 ? 4 * TRAIL_CUES + 2 * (3 + j) : NO_ROW);
+	}
+	tape_free(&t);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_word_is_placed_after_the_latest_place_going_round),
+		cmocka_unit_test(cues_tell_what_is_written_and_what_comes_next),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
