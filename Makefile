@@ -15,8 +15,8 @@ JOBS ?= $(shell nproc)
 # DATA is the folder of corpora. Tests that need one are skipped without it.
 export DATA := $(if $(DATA),$(abspath $(DATA)))
 
-VERSION = $(shell sed -n 's/.*BALEEN_VERSION "\(.*\)"/\1/p' src/base/cli.h)
-NAMES := $(basename $(notdir $(wildcard src/cmd/*.c)))
+VERSION = $(shell sed -n 's/.*BALEEN_VERSION "\(.*\)"/\1/p' src/base/version.h)
+NAMES := tok ngram embed train woa gen score
 PROGRAMS := $(addprefix $(BIN)/,$(NAMES))
 SOURCES := $(wildcard src/*/*.c)
 LIBRARY := $(BUILD)/libbaleen.a
@@ -135,7 +135,7 @@ $(BUILD)/%.o: %.c Makefile | $(AFTER_SETUP)
 	@echo '  CC $<'
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c -o $@ $<
 
-$(LIBRARY): $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cmd/%,$(SOURCES)))
+$(LIBRARY): $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(NAMES:%=src/cmd/%.c),$(SOURCES)))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

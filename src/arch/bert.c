@@ -7,7 +7,7 @@
 
 typedef struct {
 	Linear queries, keys, values, read;
-	Linear widen, narrow;
+	Linear ffn_up, ffn_down;
 	Norm after_attention, after_feed;
 } Layer;
 
@@ -29,8 +29,8 @@ static void declare_layer(Model *m, void *body, int number, const char *stem)
 	l->values = transformer_linear(m, stem, "attention.self.value", width, width);
 	l->read = transformer_linear(m, stem, "attention.output.dense", width, width);
 	l->after_attention = transformer_norm(m, stem, "attention.output.LayerNorm");
-	l->widen = transformer_linear(m, stem, "intermediate.dense", width, inner);
-	l->narrow = transformer_linear(m, stem, "output.dense", inner, width);
+	l->ffn_up = transformer_linear(m, stem, "intermediate.dense", width, inner);
+	l->ffn_down = transformer_linear(m, stem, "output.dense", inner, width);
 	l->after_feed = transformer_norm(m, stem, "output.LayerNorm");
 }
 
@@ -53,17 +53,17 @@ static void *build(Model *m)
 	return b;
 }
 
-static Tensor *embed(Pass *p, const Model *m)
+static Tensor *embed(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
 	const int *first_type = memset(TAPE_NEW(t, int, p->rows), 0, sizeof(int) * (size_t)p->rows);
 	Tensor *x = add(t, transformer_words(p, m, b->positions), 1, gather(t, b->types, first_type, p->rows, 1));
 
-	return dropout(t, normalise(t, x, b->embedded), m->settings.dropout, NULL);
+	return dropout(t, layer_norm(t, x, b->embedded), m->settings.dropout, NULL);
 }
 
-static Tensor *layer(Pass *p, const Model *m, int number, Tensor *x)
+static Tensor *layer(Batch *p, const Model *m, int number, Tensor *x)
 {
 	const Layer *l = &((const Body *)m->body)->layers[number];
 	const double rate = m->settings.dropout;
@@ -72,44 +72,44 @@ static Tensor *layer(Pass *p, const Model *m, int number, Tensor *x)
 	Tensor *z = attend(t, (Attending){queries, keys, values, p->sequences, p->count, NULL}, m->pretrained->heads,
 	                   false, rate);
 
-	x = normalise(t, add(t, x, 1, dropout(t, linear(t, z, l->read), rate, NULL)), l->after_attention);
-	return normalise(t, add(t, x, 1, transformer_feed(t, m, x, l->widen, l->narrow)), l->after_feed);
+	x = layer_norm(t, add(t, x, 1, dropout(t, linear(t, z, l->read), rate, NULL)), l->after_attention);
+	return layer_norm(t, add(t, x, 1, transformer_feed(t, m, x, l->ffn_up, l->ffn_down)), l->after_feed);
 }
 
-static Item masked_prefix(Tape *t, const Model *m, const Id *ids, int position)
+static Sequence masked_prefix(Tape *t, const Model *m, const Id *ids, int position)
 {
 	const int length = model_row_cost(m, position), words = length - BERT_MARKS;
 	Id *masked = TAPE_NEW(t, Id, length);
 
-	masked[0] = ID_START;
+	masked[0] = ID_BOS;
 	memcpy(masked + 1, ids + position + 1 - words, sizeof *ids * (size_t)words);
-	masked[length - 2] = pretrained_id(m->pretrained, pieces_marks(m->pretrained->pieces).mask);
-	masked[length - 1] = ID_END;
-	return (Item){.ids = masked, .to = length};
+	masked[length - 2] = pretrained_id(m->pretrained, subword_special_ids(m->pretrained->pieces).mask);
+	masked[length - 1] = ID_EOS;
+	return (Sequence){.ids = masked, .to = length};
 }
 
 /* Positions that are not asked get zeros. */
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
-	Item *prefixes = TAPE_NEW(t, Item, p->rows);
+	Sequence *prefixes = TAPE_NEW(t, Sequence, p->rows);
 	Interval *masks = TAPE_NEW(t, Interval, p->rows);
 	int *answers = TAPE_NEW(t, int, p->rows), count = 0;
 
 	for (int row = 0; row < p->rows; row++) {
-		const Item *item = &p->items[p->sequence[row]];
+		const Sequence *item = &p->items[p->sequence[row]];
 
-		answers[row] = pass_position(p, row) < item->asked ? NO_ROW : count;
+		answers[row] = batch_position(p, row) < item->asked ? NO_ROW : count;
 		if (answers[row] != NO_ROW) {
-			prefixes[count] = masked_prefix(t, m, item->ids, pass_position(p, row));
+			prefixes[count] = masked_prefix(t, m, item->ids, batch_position(p, row));
 			masks[count] = (Interval){prefixes[count].to - 2, prefixes[count].to - 1};
 			count++;
 		}
 	}
 	Tensor *x = linear(t, transformer_read(t, m, prefixes, masks, count), b->transform);
 
-	x = normalise(t, activate(t, x, m->pretrained->activation), b->transformed);
+	x = layer_norm(t, activate(t, x, m->pretrained->activation), b->transformed);
 	return (Features){.x = gather(t, x, answers, p->rows, 1)};
 }
 

@@ -30,7 +30,7 @@ static void *build(Model *m)
 }
 
 /* The top layer, or all of them side by side. */
-static Tensor *layers(Pass *p, const Model *m, bool all)
+static Tensor *layers(Batch *p, const Model *m, bool all)
 {
 	const Recurrent *stack = ((const Body *)m->body)->layers[p->items[0].reversed];
 	Tensor *h = input_read(p, m), *result = h;
@@ -44,17 +44,17 @@ static Tensor *layers(Pass *p, const Model *m, bool all)
 	return result;
 }
 
-Tensor *bilm_layers(Pass *p, const Model *m)
+Tensor *bilm_layers(Batch *p, const Model *m)
 {
 	return layers(p, m, true);
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	return (Features){.x = layers(p, m, false)};
 }
 
-static const Tier tiers[] = {
+static const SizePreset tiers[] = {
 	{0,
          "dropout=0.3 input-dropout=0.3 weight-dropout=0.2 word-dropout=0.15 weight-decay=0.15 lr=0.005 cooldown=0.5 "
          "sample=512 batch=16 epochs=12"},

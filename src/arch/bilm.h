@@ -4,4 +4,4 @@
 
 /* [rows, (1 + layers) x hidden]: each word on its own, then each layer's state, in the direction of the pass's items.
  */
-Tensor *bilm_layers(Pass *p, const Model *m);
+Tensor *bilm_layers(Batch *p, const Model *m);

@@ -22,15 +22,15 @@ static void *build(Model *m)
 	return b;
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
 	Context states;
 	Tensor *h = stack_run(p, m, &b->stack, input_read(p, m), &states);
-	Tensor *a = softmax(t, match(t, linear(t, h, b->query), states, 1), 1);
+	Tensor *a = softmax(t, attention_scores(t, linear(t, h, b->query), states, 1), 1);
 
-	Tensor *z = linear(t, drop(p, m, blend(t, a, states, 1)), b->read);
+	Tensor *z = linear(t, drop(p, m, attention_apply(t, a, states, 1)), b->read);
 
 	return (Features){.x = add(t, h, m->settings.residual ? BRANCH_SCALE / 4 : 1, z),
 	                  .attention = a,

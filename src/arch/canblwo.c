@@ -46,7 +46,7 @@ static void *build(Model *m)
 	return b;
 }
 
-static Features run_published(Pass *p, const Model *m, const Body *b)
+static Features run_published(Batch *p, const Model *m, const Body *b)
 {
 	const int heads = m->settings.heads;
 	Tape *t = p->tape;
@@ -59,23 +59,24 @@ static Features run_published(Pass *p, const Model *m, const Body *b)
 		const Context past = recall(p, h, m->settings.span);
 		Tensor *ones = tape_filled(t, p->rows, heads, 1); /* a score depends on its position alone */
 
-		f.attention = softmax(t, match(t, ones, context_with(past, linear(t, past.rows, b->score)), heads),
-		                      heads); /* Eq. 57 */
+		f.attention =
+			softmax(t, attention_scores(t, ones, context_with(past, linear(t, past.rows, b->score)), heads),
+		                heads); /* Eq. 57 */
 		f.seen = past.ranges;
-		h = add(t, h, 1, blend(t, f.attention, past, heads)); /* h_t + z_t, Eq. 58 */
+		h = add(t, h, 1, attention_apply(t, f.attention, past, heads)); /* h_t + z_t, Eq. 58 */
 	}
 	f.x = stack_run(p, m, &b->stack, h, NULL); /* Eqs. 59-61 */
 	return f;
 }
 
-static Features run_residual(Pass *p, const Model *m, const Body *b)
+static Features run_residual(Batch *p, const Model *m, const Body *b)
 {
 	Tensor *x = branches_convolve(p, m, &b->branches, input_read(p, m));
 
 	return branches_attend(p, m, &b->branches, stack_run(p, m, &b->stack, x, NULL));
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	return (m->settings.residual ? run_residual : run_published)(p, m, m->body);
 }

@@ -49,14 +49,14 @@ static void *build(Model *m)
 	return b;
 }
 
-static Layout layout_of(const Pass *words)
+static Layout layout_of(const Batch *words)
 {
 	Layout l = {TAPE_NEW(words->tape, Interval, words->rows), TAPE_NEW(words->tape, Interval, words->count), 0};
 
 	for (int i = 0, start = 0; i < words->count; i++) {
 		l.documents[i].from = l.count;
 		for (int row = words->sequences[i].from; row < words->sequences[i].to; row++)
-			if (words->ids[row] == ID_END) {
+			if (words->ids[row] == ID_EOS) {
 				l.sentences[l.count++] = (Interval){start, row + 1};
 				start = row + 1;
 			}
@@ -66,7 +66,7 @@ static Layout layout_of(const Pass *words)
 }
 
 /* For each word, how often its document has it, in steps of a logarithmic scale. */
-static int *recurrences(const Pass *words, const Model *m)
+static int *recurrences(const Batch *words, const Model *m)
 {
 	int *steps = TAPE_NEW(words->tape, int, words->rows), *counts = TAPE_NEW(words->tape, int, words->rows);
 	Table seen = {0};
@@ -75,7 +75,7 @@ static int *recurrences(const Pass *words, const Model *m)
 	     rows++, table_clear(&seen)) {
 		memset(counts, 0, sizeof *counts * (size_t)(rows->to - rows->from));
 		for (int row = rows->from; row < rows->to; row++)
-			counts[steps[row] = (int)table_add(&seen, bare_word(pass_word(words, &m->vocab, row)))]++;
+			counts[steps[row] = (int)table_add(&seen, bare_word(batch_word(words, &m->vocab, row)))]++;
 		for (int row = rows->from; row < rows->to; row++)
 			steps[row] = MIN(COUNT_STEPS - 1, (int)(3 * log2(counts[steps[row]])));
 	}
@@ -94,11 +94,11 @@ static Tensor *totals(Tape *t, Context c, bool mean)
 
 	for (int i = 0; i < c.count; i++)
 		mat_fill(mat_rows(shares->value, i, 1), mean ? 1 / (float)(c.ranges[i].to - c.ranges[i].from) : 0.2f);
-	return blend(t, shares, c, 1);
+	return attention_apply(t, shares, c, 1);
 }
 
 /* A sentence's words, how they stand out from the document's mean, and its place. */
-static Tensor *sentence_vectors(Pass *words, const Model *m, const Body *b, Layout l)
+static Tensor *sentence_vectors(Batch *words, const Model *m, const Body *b, Layout l)
 {
 	Tape *t = words->tape;
 	Tensor *x = add(t, input_read(words, m), 1, gather(t, b->counts, recurrences(words, m), words->rows, 1));
@@ -152,22 +152,22 @@ static Tensor *choose(Tape *t, const Body *b, Tensor *h, Layout l, int documents
 				place[index[i]] = i * steps + step;
 		}
 		Tensor *now = gather(t, parts, index, documents, 1);
-		Tensor *overlap = match(t, columns(t, now, width, width),
-		                        (Context){activate(t, summary, TANH), own, documents, NULL}, 1);
+		Tensor *overlap = attention_scores(t, columns(t, now, width, width),
+		                                   (Context){activate(t, summary, TANH), own, documents, NULL}, 1);
 
 		logits[step] = add(t, columns(t, now, 2 * width, 1), 1, overlap);
 		summary = add(t, summary, 1,
-		              blend(t, activate(t, logits[step], SIGMOID),
-		                    (Context){columns(t, now, 0, width), own, documents, NULL}, 1));
+		              attention_apply(t, activate(t, logits[step], SIGMOID),
+		                              (Context){columns(t, now, 0, width), own, documents, NULL}, 1));
 	}
 	return gather(t, reshape(t, side_by_side(t, logits, steps), documents * steps, 1), place, l.count, 1);
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
-	Pass words = pass_of_sources(p);
+	Batch words = batch_of_sources(p);
 	const Layout l = layout_of(&words);
 	Tensor *logits = tape_tensor(t, 0, 1);
 
@@ -180,7 +180,7 @@ static Features run(Pass *p, const Model *m)
 	return (Features){.x = recall_aligned(p, logits, l.documents)};
 }
 
-static const Tier tiers[] = {
+static const SizePreset tiers[] = {
 	{0, "min-count=5 dropout=0.1 input-dropout=0.1 weight-dropout=0.2 word-dropout=0.1 weight-decay=0.1 lr=0.005 "
             "cooldown=0.5 "
             "average=1 batch=16 epochs=10"},

@@ -4,7 +4,7 @@
 typedef struct {
 	Norm before_attention, before_feed;
 	Linear project, read; /* to queries, keys and values; from the heads' results */
-	Linear widen, narrow;
+	Linear ffn_up, ffn_down;
 } Layer;
 
 typedef struct {
@@ -22,8 +22,8 @@ static void declare_layer(Model *m, void *body, int number, const char *stem)
 	l->project = transformer_linear(m, stem, "attn.c_attn", width, 3 * width);
 	l->read = transformer_linear(m, stem, "attn.c_proj", width, width);
 	l->before_feed = transformer_norm(m, stem, "ln_2");
-	l->widen = transformer_linear(m, stem, "mlp.c_fc", width, inner);
-	l->narrow = transformer_linear(m, stem, "mlp.c_proj", inner, width);
+	l->ffn_up = transformer_linear(m, stem, "mlp.c_fc", width, inner);
+	l->ffn_down = transformer_linear(m, stem, "mlp.c_proj", inner, width);
 }
 
 static void *build(Model *m)
@@ -40,18 +40,18 @@ static void *build(Model *m)
 	return b;
 }
 
-static Tensor *embed(Pass *p, const Model *m)
+static Tensor *embed(Batch *p, const Model *m)
 {
 	return dropout(p->tape, transformer_words(p, m, ((const Body *)m->body)->positions), m->settings.dropout, NULL);
 }
 
-static Tensor *layer(Pass *p, const Model *m, int number, Tensor *x)
+static Tensor *layer(Batch *p, const Model *m, int number, Tensor *x)
 {
 	const Layer *l = &((const Body *)m->body)->layers[number];
 	const int width = m->width;
 	const double rate = m->settings.dropout;
 	Tape *t = p->tape;
-	Tensor *qkv = linear(t, normalise(t, x, l->before_attention), l->project);
+	Tensor *qkv = linear(t, layer_norm(t, x, l->before_attention), l->project);
 	const Attending each = {columns(t, qkv, 0, width),
 	                        columns(t, qkv, width, width),
 	                        columns(t, qkv, 2 * width, width),
@@ -60,15 +60,15 @@ static Tensor *layer(Pass *p, const Model *m, int number, Tensor *x)
 	                        remember(p, mat_cols(qkv->value, width, 2 * width))};
 
 	x = add(t, x, 1, dropout(t, linear(t, attend(t, each, m->pretrained->heads, true, rate), l->read), rate, NULL));
-	return add(t, x, 1, transformer_feed(t, m, normalise(t, x, l->before_feed), l->widen, l->narrow));
+	return add(t, x, 1, transformer_feed(t, m, layer_norm(t, x, l->before_feed), l->ffn_up, l->ffn_down));
 }
 
 static Tensor *finish(Tape *t, const Model *m, Tensor *x)
 {
-	return normalise(t, x, ((const Body *)m->body)->last);
+	return layer_norm(t, x, ((const Body *)m->body)->last);
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	return (Features){.x = transformer_states(p, m)};
 }

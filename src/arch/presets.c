@@ -1,6 +1,6 @@
 #include "arch/presets.h"
 
-const Tier next_word_tiers[] = {
+const SizePreset next_word_tiers[] = {
 	{0,
          "dropout=0.4 input-dropout=0.65 weight-dropout=0.3 word-dropout=0.05 weight-decay=0.25 lr=0.006 cooldown=0.5 "
          "sample=512 batch=4 epochs=24 patience=6"},
@@ -19,7 +19,7 @@ Settings recipe_default(const Architecture *a, uint64_t tokens)
 	Settings s = settings_base();
 
 	settings_apply(&s, a->shape);
-	for (const Tier *tier = a->tiers; tier->settings && tokens >= tier->tokens; tier++)
+	for (const SizePreset *tier = a->tiers; tier->settings && tokens >= tier->tokens; tier++)
 		settings_apply(&s, tier->settings);
 	return s;
 }

@@ -14,7 +14,7 @@
 #define SUMMARISER_PAPER                                                                                               \
 	"min-count=1 optimiser=sgd batch=1 lr=0.05 loss=record clip=5 epochs=30 patience=0 keep=last hold-out=0"
 
-extern const Tier next_word_tiers[];
+extern const SizePreset next_word_tiers[];
 
 Settings recipe_default(const Architecture *a, uint64_t tokens); /* for a text of this size */
 Settings recipe_paper(const Architecture *a);

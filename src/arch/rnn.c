@@ -12,13 +12,13 @@ static void *build(Model *m)
 	return s;
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	return (Features){.x = stack_run(p, m, m->body, input_read(p, m), NULL)};
 }
 
 /* Without gates a network needs a lower rate, and bears less dropout. */
-static const Tier rnn_tiers[] = {
+static const SizePreset rnn_tiers[] = {
 	{0,
          "dropout=0.3 input-dropout=0.45 weight-dropout=0.15 word-dropout=0.05 weight-decay=0.35 lr=0.002 cooldown=0.5 "
          "sample=512 batch=4 epochs=24 patience=6"},

@@ -15,7 +15,7 @@ typedef struct {
 	Linear bridge;
 	Recurrent decoder;
 	Linear query, merge;
-	Linear sentinel, place, cues, lexical; /* with the pointer */
+	Linear sentinel, place, coverage, lexical; /* with the pointer */
 } Body;
 
 static void *build(Model *m)
@@ -32,7 +32,7 @@ static void *build(Model *m)
 	if (s->pointer) {
 		b->sentinel = linear_new(m, "sentinel", s->hidden + b->encoder.width, 1);
 		b->place = linear_new(m, "place", b->encoder.width, s->embedding);
-		b->cues = branch_new(m, "cues", s->hidden, TRAIL_CUES);
+		b->coverage = branch_new(m, "cues", s->hidden, COVERAGE_FEATURES);
 		b->lexical = linear_new(m, "lexical", s->embedding, m->width);
 	}
 	m->attends = true;
@@ -40,7 +40,7 @@ static void *build(Model *m)
 }
 
 /* The last state of each direction. It joins every input of the decoder, which so needs no starting state. */
-static Tensor *gist(Tape *t, Context source)
+static Tensor *encoder_summary(Tape *t, Context source)
 {
 	const int units = source.rows->value.cols / 2;
 	Tensor *forward = context_ends(t, context_columns(t, source, 0, units), true);
@@ -49,36 +49,36 @@ static Tensor *gist(Tape *t, Context source)
 }
 
 /* Their own embeddings lead a tied softmax to the attended words and their kin (Nguyen and Chiang, 2018). */
-static Tensor *attended_words(Pass *p, Pass *sources, const Model *m, Tensor *attention)
+static Tensor *attended_words(Batch *p, Batch *sources, const Model *m, Tensor *attention)
 {
 	const Body *b = m->body;
-	Tensor *words = blend(p->tape, attention, recall_source(p, sources, input_embedding(sources, m)), 1);
+	Tensor *words = attention_apply(p->tape, attention, recall_source(p, sources, input_embedding(sources, m)), 1);
 
 	return add(p->tape, words, 1, linear(p->tape, words, b->lexical));
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
-	Pass sources = pass_of_sources(p);
+	Batch sources = batch_of_sources(p);
 	const Context source = recall_source(p, &sources, encoder_read(&sources, m, &b->encoder));
-	const Trail trail = m->settings.pointer ? trail_follow(p) : (Trail){0};
+	const CopyAlignment alignment = m->settings.pointer ? copy_align(p) : (CopyAlignment){0};
 	Tensor *y = input_embedding(p, m);
 
-	y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, gist(t, source)), b->bridge));
-	if (trail.places)
-		y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, context_at(t, source, trail.places)), b->place));
+	y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, encoder_summary(t, source)), b->bridge));
+	if (alignment.places)
+		y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, context_at(t, source, alignment.places)), b->place));
 	Tensor *h = recurrent_forwards(p, m, b->decoder, y);
-	Tensor *scores = match(t, add(t, NULL, SHARPNESS, linear(t, h, b->query)), source, 1);
+	Tensor *scores = attention_scores(t, add(t, NULL, SHARPNESS, linear(t, h, b->query)), source, 1);
 
-	if (trail.cues) {
-		Tensor *worth = reshape(t, linear(t, h, b->cues), p->rows * TRAIL_CUES, 1);
+	if (alignment.coverage) {
+		Tensor *worth = reshape(t, linear(t, h, b->coverage), p->rows * COVERAGE_FEATURES, 1);
 
-		scores = add(t, scores, SHARPNESS, gather(t, worth, trail.cues, p->rows, trail.widest));
+		scores = add(t, scores, SHARPNESS, gather(t, worth, alignment.coverage, p->rows, alignment.widest));
 	}
 	Tensor *a = softmax(t, scores, 1);
-	Tensor *z = concat(t, h, blend(t, a, source, 1));
+	Tensor *z = concat(t, h, attention_apply(t, a, source, 1));
 	Features f = {.x = linear(t, dropout(t, z, m->settings.dropout / 3, NULL), b->merge),
 	              .attention = a,
 	              .heads = 1,
@@ -92,7 +92,7 @@ static Features run(Pass *p, const Model *m)
 	return f;
 }
 
-static const Tier tiers[] = {
+static const SizePreset tiers[] = {
 	{0, "min-count=5 dropout=0.4 input-dropout=0.4 weight-dropout=0.1 word-dropout=0.1 weight-decay=0.1 lr=0.005 "
             "cooldown=0.5 average=3 sample=512 batch=16 epochs=20"},
 	{500000, "hidden=256 spelling=64 min-count=8 dropout=0.3 input-dropout=0.4 word-dropout=0.2 weight-decay=0.2 "

@@ -19,17 +19,17 @@ static void *build(Model *m)
 	return b;
 }
 
-static Features run(Pass *p, const Model *m)
+static Features run(Batch *p, const Model *m)
 {
 	const Body *b = m->body;
 	Tape *t = p->tape;
-	Pass sources = pass_of_sources(p);
+	Batch sources = batch_of_sources(p);
 	Tensor *h = recall_aligned(p, encoder_read(&sources, m, &b->encoder), sources.sequences);
 
 	return (Features){.x = concat(t, h, gather(t, b->labels, (const int *)p->ids, p->rows, 1))};
 }
 
-static const Tier tiers[] = {
+static const SizePreset tiers[] = {
 	{0, "dropout=0.3 input-dropout=0.3 weight-dropout=0.2 word-dropout=0.25 weight-decay=0.05 lr=0.005 "
             "cooldown=0.5 batch=16 "
             "average=1 epochs=12"},

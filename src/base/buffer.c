@@ -8,13 +8,13 @@ static void append_formatted(Buffer *b, const char *format, va_list arguments)
 
 	va_copy(again, arguments);
 	ARRAY_RESERVE(*b, b->count + 64);
-	const int size = vsnprintf(b->at + b->count, b->room - b->count, format, arguments);
+	const int size = vsnprintf(b->at + b->count, b->capacity - b->count, format, arguments);
 
 	if (size < 0)
 		fail_errno("formatting text");
-	if ((size_t)size >= b->room - b->count) {
+	if ((size_t)size >= b->capacity - b->count) {
 		ARRAY_RESERVE(*b, b->count + (size_t)size + 1);
-		vsnprintf(b->at + b->count, b->room - b->count, format, again);
+		vsnprintf(b->at + b->count, b->capacity - b->count, format, again);
 	}
 	va_end(again);
 	b->count += (size_t)size;

@@ -47,8 +47,8 @@ void *memory_aligned(size_t count, size_t size)
 	return memset(memory_unset(count, size), 0, total_bytes(count, size));
 }
 
-void *memory_grow(void *block, size_t *room, size_t count, size_t size)
+void *memory_grow(void *block, size_t *capacity, size_t count, size_t size)
 {
-	*room = MAX(MAX(count, 16), *room * 2);
-	return memory_resize(block, *room, size);
+	*capacity = MAX(MAX(count, 16), *capacity * 2);
+	return memory_resize(block, *capacity, size);
 }

@@ -21,7 +21,7 @@ __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, 
 __attribute__((returns_nonnull)) void *memory_aligned(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_unset(size_t count, size_t size); /* the same, but not zeroed */
 /* Returns `block` with room for at least `count` items, at least doubling `*room`. */
-__attribute__((returns_nonnull)) void *memory_grow(void *block, size_t *room, size_t count, size_t size);
+__attribute__((returns_nonnull)) void *memory_grow(void *block, size_t *capacity, size_t count, size_t size);
 
 #define NEW(Type, count) ((Type *)memory_new(count, sizeof(Type)))
 
@@ -29,10 +29,10 @@ __attribute__((returns_nonnull)) void *memory_grow(void *block, size_t *room, si
 #define ARRAY(Type)                                                                                                    \
 	struct {                                                                                                       \
 		Type *at; /* NOLINT(bugprone-macro-parentheses) */                                                     \
-		size_t count, room;                                                                                    \
+		size_t count, capacity;                                                                                \
 	}
 #define ARRAY_RESERVE(array, total)                                                                                    \
-	((array).at && (size_t)(total) <= (array).room                                                                 \
+	((array).at && (size_t)(total) <= (array).capacity                                                             \
 	         ? (void)0                                                                                             \
-	         : (void)((array).at = memory_grow((array).at, &(array).room, total, sizeof *(array).at)))
+	         : (void)((array).at = memory_grow((array).at, &(array).capacity, total, sizeof *(array).at)))
 #define ARRAY_PUSH(array, ...) (ARRAY_RESERVE(array, (array).count + 1), (array).at[(array).count++] = (__VA_ARGS__))

@@ -1,10 +1,10 @@
 /* embed: text to a tensor stream, with or without vectors. */
 #include <unistd.h>
 
-#include "base/cli.h"
+#include "cmd/cli.h"
+#include "cmd/precision.h"
 #include "infer/dump.h"
 #include "infer/embedding.h"
-#include "infer/precision.h"
 #include "io/spool.h"
 #include "model/model.h"
 

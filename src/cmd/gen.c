@@ -1,6 +1,6 @@
 /* gen: continues or answers each line with a model. */
+#include "cmd/precision.h"
 #include "infer/generate.h"
-#include "infer/precision.h"
 #include "io/atomic_file.h"
 #include "io/reader.h"
 #include "model/model_file.h"
@@ -38,12 +38,12 @@ static void check_kind(bool chooses_sentences)
 		fail_usage("give only one of --sentences, --words, --ratio and --scores");
 }
 
-static void follow_habits(Decoding *d, Habits habits)
+static void follow_habits(Decoding *d, GenerationConfig generation)
 {
 	if (!cli_given("min-tokens"))
-		d->min_tokens = MIN(habits.min_tokens, d->max_tokens);
+		d->min_tokens = MIN(generation.min_tokens, d->max_tokens);
 	if (!cli_given("no-repeat"))
-		d->no_repeat = habits.no_repeat;
+		d->no_repeat = generation.no_repeat;
 }
 
 static void answer_arguments(Generator *g, TextList prompts)
@@ -127,20 +127,20 @@ int main(int argc, char **argv)
 	if (!prompts.count && !operands[1] && strcmp(operands[0], "-") == 0)
 		fail_usage("the model and the prompts cannot both come from stdin");
 	for (char *const *input = operands; o.attention_path && *input; input++)
-		replace_spare(o.attention_path, *input);
+		atomic_file_refuse_input(o.attention_path, *input);
 	settle(d);
 	kernel_start(threads);
 	o.summary.ranking = strcmp(operands[0], "lead") == 0       ? RANK_LEAD
 	                    : strcmp(operands[0], "textrank") == 0 ? RANK_TEXTRANK
 	                                                           : RANK_MODEL;
 	Model *m = o.summary.ranking == RANK_MODEL
-	                   ? model_load(operands[0], (ModelUse){.fixed = true,
-	                                                        .precision = (Precision)MAX(precision, 0),
-	                                                        .as_trained = precision < 0})
+	                   ? model_load(operands[0], (LoadOptions){.fixed = true,
+	                                                           .precision = (Precision)MAX(precision, 0),
+	                                                           .as_trained = precision < 0})
 	                   : NULL;
 
 	check_kind(!m || model_task(m) == TASK_SENTENCES);
-	follow_habits(d, m ? m->habits : (Habits){0});
+	follow_habits(d, m ? m->generation : (GenerationConfig){0});
 	o.summary.no_repeat = d->no_repeat;
 	Generator *g = generator_new(m, &o);
 

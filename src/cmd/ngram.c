@@ -1,7 +1,7 @@
 /* ngram: n-gram counts, Kneser-Ney models, collocations and next-word examples from tokenised text. */
 #include <limits.h>
 
-#include "base/cli.h"
+#include "cmd/cli.h"
 #include "ngram/arpa.h"
 #include "ngram/kneser_ney.h"
 #include "ngram/listing.h"

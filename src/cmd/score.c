@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/cli.h"
+#include "cmd/cli.h"
+#include "cmd/precision.h"
 #include "infer/bertscore_align.h"
 #include "infer/likelihood.h"
-#include "infer/precision.h"
 #include "io/output.h"
 #include "metric/parallel_reader.h"
 #include "metric/report.h"
@@ -31,21 +31,21 @@ typedef struct {
 	int threads, precision;
 } Request;
 
-static bool needs_likeness(const Request *r)
+static bool needs_alignment(const Request *r)
 {
 	for (size_t i = 0; i < r->metrics.count; i++)
-		if (r->metrics.at[i]->by_likeness)
+		if (r->metrics.at[i]->needs_alignment)
 			return true;
 	return false;
 }
 
 static void check(const Request *r)
 {
-	const bool model = r->settings.model && !needs_likeness(r); /* to be scored itself */
+	const bool model = r->settings.model && !needs_alignment(r); /* to be scored itself */
 
-	if (needs_likeness(r) && !r->settings.model)
+	if (needs_alignment(r) && !r->settings.model)
 		fail_usage("BERTScore needs --model, a BERT folder (make models fetches one)");
-	if (cli_given("layer") && !needs_likeness(r))
+	if (cli_given("layer") && !needs_alignment(r))
 		fail_usage("--layer applies only to BERTScore");
 
 	for (size_t i = 0; i < r->metrics.count; i++)
@@ -71,34 +71,35 @@ static void score_texts(Request *r)
 	Punkt *punkt = punkt_load(r->punkt);
 
 	r->settings.cut.punkt = punkt;
-	Lineup *lineup = lineup_open(r->hyps, r->operands, metric_list_needs(r->metrics, NEEDS_REFERENCES));
-	Matcher *matcher = needs_likeness(r) ? matcher_open(r->settings.model, &r->settings.layer,
-	                                                    (Precision)r->precision, lineup, r->hyps.count)
-	                                     : NULL;
+	ParallelReader *lineup =
+		parallel_reader_open(r->hyps, r->operands, metric_list_needs(r->metrics, NEEDS_REFERENCES));
+	BertAligner *aligner = needs_alignment(r) ? bert_aligner_open(r->settings.model, &r->settings.layer,
+	                                                              (Precision)r->precision, lineup, r->hyps.count)
+	                                          : NULL;
 	Report *report = report_new(r->hyps, r->metrics, &r->settings, r->layout);
 
-	for (const Line *lines; (lines = matcher ? matcher_next(matcher) : lineup_next(lineup));) {
+	for (const Line *lines; (lines = aligner ? bert_aligner_next(aligner) : parallel_reader_next(lineup));) {
 		for (size_t i = 0; i < r->hyps.count; i++)
-			report_add(report, i, &lines[i], lineup_reader(lineup, i));
-		if (r->layout.lines && !reader_ready(lineup_reader(lineup, 0)))
-			output_flush();
+			report_add(report, i, &lines[i], parallel_reader_file(lineup, i));
+		if (r->layout.lines && !reader_ready(parallel_reader_file(lineup, 0)))
+			output_flush(stdout);
 	}
 	report_finish(report);
-	if (matcher)
-		matcher_close(matcher);
-	lineup_close(lineup);
+	if (aligner)
+		bert_aligner_close(aligner);
+	parallel_reader_close(lineup);
 	punkt_free(punkt);
 }
 
 static void report_likelihood(const Request *r, Likelihood *likelihood, const Reader *text)
 {
 	Report *report = report_new(r->hyps, r->metrics, &r->settings, r->layout);
-	ARRAY(Prediction) predictions = {0};
+	ARRAY(TokenScore) predictions = {0};
 
 	for (LineScore line; likelihood_line(likelihood, &line);) {
 		predictions.count = 0;
-		for (const TokenScore *t = line.tokens; t < line.tokens + line.count; t++)
-			ARRAY_PUSH(predictions, (Prediction){t->log_probability, t->unknown, t->best, t->continues});
+		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++)
+			ARRAY_PUSH(predictions, (TokenScore){t->log_probability, t->unknown, t->best, t->continues});
 		report_add(report, 0, &(Line){.predictions = predictions.at, .prediction_count = line.count}, text);
 	}
 	if (!predictions.count)
@@ -111,11 +112,11 @@ static void write_tokens(Likelihood *likelihood, int digits)
 {
 	size_t number = 1;
 
-	output_line(span_of("line\ttoken\tlog_probability\tunknown"));
+	output_line(stdout, span_of("line\ttoken\tlog_probability\tunknown"));
 	for (LineScore line; likelihood_line(likelihood, &line); number++)
-		for (const TokenScore *t = line.tokens; t < line.tokens + line.count; t++) {
+		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++) {
 			printf("%zu\t", number);
-			output_write(t->word);
+			output_write(stdout, t->word);
 			printf("\t%.*f\t%d\n", digits, t->log_probability, t->unknown);
 		}
 }
@@ -175,7 +176,7 @@ int main(int argc, char **argv)
 		ARRAY_PUSH(r.hyps, "-");
 	if (r.settings.model)
 		kernel_start(r.threads);
-	if (r.settings.model && !needs_likeness(&r))
+	if (r.settings.model && !needs_alignment(&r))
 		score_model(&r);
 	else
 		score_texts(&r);

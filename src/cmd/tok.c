@@ -1,7 +1,7 @@
 /* tok: raw text, CSV, TSV, JSON or JSON Lines to lines of tokens, and tokens back to text. */
 #include <limits.h>
 
-#include "base/cli.h"
+#include "cmd/cli.h"
 #include "io/output.h"
 #include "io/records.h"
 #include "text/stopwords.h"
@@ -19,7 +19,7 @@ typedef struct {
 	Flags flags;
 	RecordSettings input;
 	Tokeniser tokeniser;
-	PieceTokens subwords;
+	SubwordTokens subwords;
 	Punkt *punkt;
 	Table stop_words, written;
 	Buffer line;
@@ -110,7 +110,7 @@ static void set_up(Job *job)
 	t->cutter.stop_words = f->stop_lists.count ? &job->stop_words : NULL;
 	t->cutter.max_tokens = (size_t)f->max_tokens;
 	t->cutter.punkt = job->punkt = punkt_load(f->punkt);
-	job->subwords.pieces = f->model ? pieces_open(f->model) : NULL;
+	job->subwords.pieces = f->model ? subword_open(f->model) : NULL;
 
 	job->input.format = f->join ? FORMAT_TOKENS : f->whole ? FORMAT_WHOLE : f->format;
 	job->input.selection = selection_parse(f->fields);
@@ -128,12 +128,12 @@ static void write_line(Job *job, Span line, const Reader *in)
 
 	if (name.size && (scan_for(name, 0, "\t\n") < name.size || utf8_valid_prefix(name) < name.size))
 		fail("%s: this name cannot be a field, which is UTF-8 with no tab or line break", name.data);
-	output_write(line);
+	output_write(stdout, line);
 	if (name.size) {
-		output_write(span_of("\t"));
-		output_write(name);
+		output_write(stdout, span_of("\t"));
+		output_write(stdout, name);
 	}
-	output_write((Span){job->flags.null ? "" : "\n", 1});
+	output_write(stdout, (Span){job->flags.null ? "" : "\n", 1});
 }
 
 /* Appends the fields, cut into pieces or joined from them, and returns how many came out empty. */
@@ -147,9 +147,9 @@ static size_t convert_pieces(Job *job, const SpanList *fields, const Reader *in)
 		const size_t start = job->line.count;
 
 		if (job->flags.join)
-			piece_tokens_join(&job->subwords, fields->at[i], in, &job->line);
+			subword_tokens_decode(&job->subwords, fields->at[i], in, &job->line);
 		else
-			piece_tokens_cut(&job->subwords, fields->at[i], &job->line);
+			subword_tokens_encode(&job->subwords, fields->at[i], &job->line);
 		empty += job->line.count == start;
 	}
 	return empty;
@@ -181,7 +181,7 @@ static void write_record(Job *job, const SpanList *fields, const Reader *in)
 static void tear_down(Job *job)
 {
 	tokeniser_free(&job->tokeniser);
-	piece_tokens_free(&job->subwords);
+	subword_tokens_free(&job->subwords);
 	punkt_free(job->punkt);
 	table_free(&job->stop_words);
 	table_free(&job->written);
@@ -203,7 +203,7 @@ int main(int argc, char **argv)
 	while (records_next(in, &fields)) {
 		write_record(&job, &fields, records_reader(in));
 		if (!reader_ready(records_reader(in)))
-			output_flush();
+			output_flush(stdout);
 	}
 	records_close(in);
 	free(fields.at);

@@ -1,4 +1,5 @@
 /* train: a tensor stream to a model. */
+#include "cmd/cli.h"
 #include "io/atomic_file.h"
 #include "model/huggingface.h"
 #include "train/prepare.h"
@@ -8,15 +9,15 @@ static void check(const TrainOptions *o, char *const *inputs, const char *valid)
 {
 	if (!o->output)
 		fail_usage("name the model with -o (see --help)");
-	if (replace_is_stdout(o->output))
+	if (atomic_file_is_stdout(o->output))
 		fail_usage("stdout carries the report: give -o a file");
-	if ((o->resume || o->snapshots.count) && !replace_is_regular(o->output))
+	if ((o->resume || o->snapshots.count) && !atomic_file_is_regular(o->output))
 		fail_usage("--resume and --snapshot need -o to be a regular file");
 	for (inputs = source_paths(inputs); *inputs; inputs++)
-		replace_spare(o->output, *inputs);
+		atomic_file_refuse_input(o->output, *inputs);
 	if (valid)
-		replace_spare(o->output, valid);
-	replace_check(o->output);
+		atomic_file_refuse_input(o->output, valid);
+	atomic_file_check(o->output);
 }
 
 int main(int argc, char **argv)
@@ -58,10 +59,10 @@ int main(int argc, char **argv)
 	if (folder && !m->pretrained)
 		fail_usage("--export applies only to BERT and GPT-2");
 	if (folder)
-		folder_prepare(folder, request.init);
+		huggingface_prepare(folder, request.init);
 	train(m, corpus, &o);
 	if (folder)
-		folder_export(m, folder);
+		huggingface_export(m, folder);
 	model_free(m);
 	corpus_free(corpus);
 	free(o.snapshots.at);

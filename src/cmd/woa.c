@@ -1,4 +1,5 @@
 /* woa: tune a command's parameters by whale optimisation. */
+#include "cmd/cli.h"
 #include "search/problem.h"
 #include "search/tune.h"
 

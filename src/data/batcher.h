@@ -15,14 +15,14 @@ typedef struct {
 	const Model *model;
 	ARRAY(Segment) segments; /* in this epoch's order */
 	Example *examples;
-	Item *items[2]; /* for each direction */
-	Item *pass;
-} Batches;
+	Sequence *items[2]; /* for each direction */
+	Sequence *pass;
+} Batcher;
 
-Batches batches_new(Corpus *c, const Model *m);
-void batches_shuffle(Batches *b, uint64_t epoch); /* by the seed and the epoch alone */
+Batcher batcher_new(Corpus *c, const Model *m);
+void batcher_shuffle(Batcher *b, uint64_t epoch); /* by the seed and the epoch alone */
 /* Fills b->items[direction] from segment `first` on, and returns their number, which is the same in both directions. */
-int batches_fill(Batches *b, size_t first, int direction);
+int batcher_fill(Batcher *b, size_t first, int direction);
 /* How far the passes over a batch have got. {0} is its start. */
 typedef struct {
 	int item, position;
@@ -31,5 +31,5 @@ typedef struct {
 /* Fills b->pass with the next of the batch's `count` items, and returns their number, or 0 at its end. BERT and GPT-2
  * add up a step's gradient over several passes, which bounds their memory; for any other model there is one.
  */
-int batches_pass(Batches *b, int direction, int count, BatchPlace *at);
-void batches_free(Batches *b);
+int batcher_pass(Batcher *b, int direction, int count, BatchPlace *at);
+void batcher_free(Batcher *b);

@@ -25,7 +25,7 @@ static Id *lower_ids(const Corpus *c, Vocab *forms)
 	return ids;
 }
 
-int casing_choose(Corpus *c)
+int case_stats_choose(Corpus *c)
 {
 	Vocab forms = {0};
 	Id *lower = lower_ids(c, &forms);
@@ -59,7 +59,7 @@ int casing_choose(Corpus *c)
 	                                        : CASE_USUAL;
 }
 
-void casing_fold(Corpus *c)
+void case_stats_fold(Corpus *c)
 {
 	const Id count = vocab_size(&c->words);
 	Id *lower = lower_ids(c, &c->words);
@@ -94,10 +94,10 @@ static double *count_votes(Corpus *c)
 	return votes;
 }
 
-void casing_spell(Corpus *c, Model *outline)
+void case_stats_spell(Corpus *c, Model *outline)
 {
 	double *votes = count_votes(c);
-	Id *best = NEW(Id, vocab_size(&outline->vocab)); /* ID_UNKNOWN at first, which has no votes */
+	Id *best = NEW(Id, vocab_size(&outline->vocab)); /* ID_UNK at first, which has no votes */
 	Buffer room = {0};
 
 	for (Id id = ID_FIRST_WORD; id < c->counts.count; id++) {

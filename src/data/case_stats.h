@@ -2,7 +2,7 @@
 #pragma once
 #include "data/corpus.h"
 
-int casing_choose(Corpus *c); /* the setting `letter_case` that suits these pairs */
-void casing_fold(Corpus *c);  /* moves each word's counts to its lower-case form */
+int case_stats_choose(Corpus *c); /* the setting `letter_case` that suits these pairs */
+void case_stats_fold(Corpus *c);  /* moves each word's counts to its lower-case form */
 /* Gives each word of the vocabulary that lacks one its usual spelling. */
-void casing_spell(Corpus *c, Model *outline);
+void case_stats_spell(Corpus *c, Model *outline);

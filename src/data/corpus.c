@@ -41,9 +41,9 @@ static uint32_t take_field(Corpus *c, Record record, int field)
 	const size_t start = c->scratch.count;
 
 	for (uint32_t i = record.offsets[field]; i < record.offsets[field + 1]; i++) {
-		if (record.ids[i] == ID_END && field == record.fields - 1)
+		if (record.ids[i] == ID_EOS && field == record.fields - 1)
 			continue;
-		c->has_sentences |= record.ids[i] == ID_END;
+		c->has_sentences |= record.ids[i] == ID_EOS;
 		ARRAY_PUSH(c->scratch, record.ids[i]);
 		if (record.vectors && field == 0 && !c->embedder.pooling)
 			spool_vector(c, record, i - record.offsets[0]);
@@ -184,7 +184,7 @@ static Span joined(const Corpus *c, const Id *ids, uint32_t count, Buffer *text)
 {
 	text->count = 0;
 	for (uint32_t i = 0; i < count; i++)
-		if (ids[i] != ID_END)
+		if (ids[i] != ID_EOS)
 			buffer_add_word(text, bare_word(vocab_word(&c->words, ids[i])));
 	return buffer_span(text);
 }
@@ -242,7 +242,7 @@ static void add_source(Corpus *c, const Model *m, Entry entry, Example *e)
 	const Id *ids = read_ids(c, entry.offset, entry.source);
 
 	for (uint32_t start = 0, end = 0; start < entry.source; start = ++end) {
-		for (; end < entry.source && ids[end] != ID_END; end++)
+		for (; end < entry.source && ids[end] != ID_EOS; end++)
 			example_add_source(e, m, vocab_word(&c->words, ids[end]));
 		if (end < entry.source)
 			example_end_sentence(e, m);
@@ -271,7 +271,7 @@ static void add_target(Corpus *c, const Model *m, uint64_t offset, uint32_t coun
 		example_add_target(e, m, vocab_word(&c->words, ids[reversed ? count - 1 - i : i]));
 }
 
-Item corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e)
+Sequence corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e)
 {
 	const uint32_t count = MIN(part.to, entry.target) - part.from;
 	const uint32_t first = part.reversed ? entry.target - part.from - count : part.from;
@@ -291,7 +291,7 @@ Item corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *
 		add_vectors(c, NULL, 1, e);
 		add_vectors(c, &(uint64_t){entry.first_vector + first}, count, e);
 	}
-	Item item = example_item(e, m, 1);
+	Sequence item = example_item(e, m, 1);
 
 	item.reversed = part.reversed;
 	return item;

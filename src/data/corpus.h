@@ -57,4 +57,4 @@ typedef struct {
 } Stretch;
 
 /* The record's source and that part of its target. The item feeds all of that but its last id. */
-Item corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e);
+Sequence corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e);

@@ -35,7 +35,7 @@ double *survey_frequencies(const Corpus *c, const Model *m)
 	const Id size = vocab_size(model_outputs(m));
 	double *frequencies = NEW(double, size), total = 0;
 
-	frequencies[ID_END] = (double)(c->train.count + (c->held_out_of_input ? c->held_out.count : 0));
+	frequencies[ID_EOS] = (double)(c->train.count + (c->held_out_of_input ? c->held_out.count : 0));
 	for (Id id = ID_FIRST_WORD; id < c->counts.count; id++)
 		frequencies[vocab_find(model_outputs(m), vocab_word(&c->words, id))] +=
 			(double)c->counts.at[id].written;
@@ -60,10 +60,10 @@ static size_t repeats(Table *seen, const Id *target, uint32_t length, uint32_t n
 	return length < n ? 0 : length - n + 1 - table_size(seen);
 }
 
-Habits survey_habits(Corpus *c, const Model *m)
+GenerationConfig survey_habits(Corpus *c, const Model *m)
 {
 	if (model_task(m) != TASK_PAIR)
-		return m->habits;
+		return m->generation;
 	const size_t stride = c->train.count / SURVEYED_RECORDS + 1;
 	size_t repeated[LONGEST_RULE + 1] = {0}, words = 0;
 	ARRAY(int) lengths = {0};
@@ -80,11 +80,11 @@ Habits survey_habits(Corpus *c, const Model *m)
 			repeated[n] += repeats(&seen, target, e.target, n);
 	}
 	qsort(lengths.at, lengths.count, sizeof *lengths.at, ascending);
-	Habits habits = {.min_tokens = lengths.at[(size_t)((double)lengths.count * SHORTER_TARGETS)]};
+	GenerationConfig generation = {.min_tokens = lengths.at[(size_t)((double)lengths.count * SHORTER_TARGETS)]};
 
 	for (int n = LONGEST_RULE; n >= 1 && (double)repeated[n] <= REPEATING_WORDS * (double)words; n--)
-		habits.no_repeat = n;
+		generation.no_repeat = n;
 	free(lengths.at);
 	table_free(&seen);
-	return habits;
+	return generation;
 }

@@ -6,4 +6,4 @@
 void survey_words(const Corpus *c, Model *outline);
 /* Each output's share of the targets, smoothed to be above 0. The caller frees it. */
 double *survey_frequencies(const Corpus *c, const Model *m);
-Habits survey_habits(Corpus *c, const Model *m);
+GenerationConfig survey_habits(Corpus *c, const Model *m);

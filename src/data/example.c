@@ -28,7 +28,7 @@ void example_begin(Example *e, const Model *m)
 	e->word_numbers.count = 0;
 	e->prompt = 0;
 	table_clear(&e->copyable);
-	ARRAY_PUSH(e->target, ID_START);
+	ARRAY_PUSH(e->target, ID_BOS);
 	if (!model_reads_source(m))
 		spell(e, m, span_of(""));
 }
@@ -38,7 +38,7 @@ void example_add_source(Example *e, const Model *m, Span token)
 	const Span word = word_of(e, m, token);
 	Id id = vocab_find(&m->vocab, word);
 
-	if (id == ID_UNKNOWN && m->settings.pointer)
+	if (id == ID_UNK && m->settings.pointer)
 		id = vocab_size(&m->vocab) + table_add(&e->copyable, word);
 	ARRAY_PUSH(e->source, id);
 	spell(e, m, token);
@@ -48,7 +48,7 @@ void example_end_sentence(Example *e, const Model *m)
 {
 	if (model_task(m) != TASK_SENTENCES)
 		return;
-	ARRAY_PUSH(e->source, ID_END);
+	ARRAY_PUSH(e->source, ID_EOS);
 	spell(e, m, span_of(""));
 }
 
@@ -56,7 +56,7 @@ void example_add_target(Example *e, const Model *m, Span token)
 {
 	const Span word = word_of(e, m, token);
 	const Id id = vocab_find(model_outputs(m), word);
-	const uint32_t copied = id == ID_UNKNOWN ? table_find(&e->copyable, word) : TABLE_ABSENT;
+	const uint32_t copied = id == ID_UNK ? table_find(&e->copyable, word) : TABLE_ABSENT;
 
 	ARRAY_PUSH(e->target, copied == TABLE_ABSENT ? id : vocab_size(&m->vocab) + copied);
 	if (!model_reads_source(m))
@@ -88,16 +88,16 @@ void example_read_target(Example *e, const Model *m, Span text)
 void example_end_target(Example *e, const Model *m)
 {
 	if (!model_gives_labels(m))
-		ARRAY_PUSH(e->target, ID_END);
+		ARRAY_PUSH(e->target, ID_EOS);
 }
 
-Item example_item(Example *e, const Model *m, int unfed)
+Sequence example_item(Example *e, const Model *m, int unfed)
 {
-	Item item = {
+	Sequence item = {
 		.ids = e->target.at, .to = (int)e->target.count - unfed, .asked = e->prompt, .vectors = e->vectors.at};
 
 	if (model_reads_source(m)) {
-		ARRAY_PUSH(e->source, ID_END);
+		ARRAY_PUSH(e->source, ID_EOS);
 		item.source = e->source.at;
 		item.source_length = (int)e->source.count;
 	}
@@ -113,7 +113,7 @@ Span example_word(const Example *e, const Model *m, Id id)
 {
 	const Vocab *outputs = model_outputs(m);
 
-	if (m->pretrained && id != ID_END)
+	if (m->pretrained && id != ID_EOS)
 		return pretrained_spelling(m->pretrained, id);
 	return id < vocab_size(outputs) ? vocab_word(outputs, id) : table_key(&e->copyable, id - vocab_size(outputs));
 }

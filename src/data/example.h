@@ -1,17 +1,17 @@
 /* example.h: one record in a model's ids.
  *
  * A model that copies gives each distinct unknown word of a source an id of its own, past the vocabulary, and the
- * target may use it. Any other unknown word is ID_UNKNOWN.
+ * target may use it. Any other unknown word is ID_UNK.
  */
 #pragma once
 #include "model/model.h"
 
 typedef struct {
-	IdList source, target; /* the target starts with ID_START; a one-field text is a target */
+	IdList source, target; /* the target starts with ID_BOS; a one-field text is a target */
 	Table copyable;        /* the source's unknown words */
 	Buffer lower;          /* room for one word */
 	/* For BERT and GPT-2, whose source is the start of the target: */
-	int prompt;             /* ids of it, after ID_START */
+	int prompt;             /* ids of it, after ID_BOS */
 	PieceList word_numbers; /* of the pieces after it */
 	/* Beside the ids that the model reads, if it needs them: */
 	Buffer spelling; /* the words, each followed by a space; a marker is empty */
@@ -29,7 +29,7 @@ void example_read_source(Example *e, const Model *m, Span text);
 void example_read_target(Example *e, const Model *m, Span text);
 void example_end_target(Example *e, const Model *m);
 /* Closes the source, and gives the item that feeds the whole target but for its last `unfed` ids. */
-Item example_item(Example *e, const Model *m, int unfed);
+Sequence example_item(Example *e, const Model *m, int unfed);
 Span example_word(const Example *e, const Model *m, Id id); /* an output's spelling */
 /* Appends outputs as text that follows earlier text, so with a space before each word. */
 void example_write(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text);

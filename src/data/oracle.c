@@ -31,7 +31,7 @@ static void spell_record(Oracle *o, Corpus *c, Entry e)
 	for (uint32_t i = 0; i < e.source + e.target; i++) {
 		Buffer *text = i < e.source ? &o->source : &o->reference;
 
-		if (ids[i] != ID_END) {
+		if (ids[i] != ID_EOS) {
 			buffer_add(text, bare_word(vocab_word(&c->words, ids[i])));
 			buffer_put(text, ' ');
 		} else {
@@ -99,7 +99,7 @@ void oracle_label(Corpus *c, Model *outline)
 	vocab_add(&outline->labels, chosen);
 	const double mean = (double)label_all(&o, c, c->train) / (double)c->train.count;
 
-	outline->habits.sentences = (int)MAX(1, lround(mean));
+	outline->generation.sentences = (int)MAX(1, lround(mean));
 	label_all(&o, c, c->held_out);
 	pair_free(o.pair);
 	free(o.source.at);

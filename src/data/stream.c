@@ -161,7 +161,7 @@ static void add_field(StreamWriter *w, Span field)
 
 	for (Span rest = field, token; stream_token(&rest, field, &token, &new_sentence);) {
 		if (new_sentence)
-			ARRAY_PUSH(w->ids, ID_END);
+			ARRAY_PUSH(w->ids, ID_EOS);
 		ARRAY_PUSH(w->ids, vocab_add(&w->vocab, token));
 		while (add_short_word(w, &rest))
 			;
@@ -252,9 +252,9 @@ static void take_records(StreamReader *r)
 	ARRAY_RESERVE(r->ids, ids.rows);
 	for (size_t i = 1; sound && i < offsets.rows; i++) /* a sentence mark lies between two words */
 		for (uint32_t j = offset[i - 1]; j < offset[i]; j++)
-			sound &= id[j] != ID_END || (j > offset[i - 1] && j + 1 < offset[i] && id[j - 1] != ID_END);
+			sound &= id[j] != ID_EOS || (j > offset[i - 1] && j + 1 < offset[i] && id[j - 1] != ID_EOS);
 	for (size_t i = 0; sound && i < ids.rows; i++)
-		if ((sound = id[i] >= ID_END && id[i] < r->renumbered.count))
+		if ((sound = id[i] >= ID_EOS && id[i] < r->renumbered.count))
 			r->ids.at[i] = r->renumbered.at[id[i]];
 	if (!sound)
 		frame_fail(f, "damaged: the ids or offsets of frame %" PRIu64 " are out of range", r->expected - 1);

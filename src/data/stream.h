@@ -5,7 +5,7 @@
 
 extern const FrameFormat stream_format;
 
-/* A record's fields. Inside a field, ID_END separates sentences. */
+/* A record's fields. Inside a field, ID_EOS separates sentences. */
 typedef struct {
 	int fields;
 	const Id *ids;

@@ -17,10 +17,10 @@ void attention_report_header(FILE *out)
 	fputs("line\tstep\tword\tposition\tattended\tweight\n", out);
 }
 
-static void write_rows(void *context, const Prediction *prediction)
+static void write_rows(void *context, const Distribution *prediction)
 {
 	const Report *r = context;
-	const Question q = prediction->question;
+	const Position q = prediction->question;
 	const Features *f = prediction->features;
 	const Interval seen = f->seen[q.row];
 	const Id *words = head_seen_words(q, seen);
@@ -39,12 +39,13 @@ static void write_rows(void *context, const Prediction *prediction)
 	}
 }
 
-void attention_report(FILE *out, const Model *m, Tape *t, const Example *e, Item prompt, const Output *output,
+void attention_report(FILE *out, const Model *m, Tape *t, const Example *e, Sequence prompt, const Output *output,
                       uint64_t line)
 {
 	Report r = {out, m, e, line, prompt.to};
-	State state = {0};
-	const Item item = item_continued(prompt, output->ids.at, 0, (int)output->ids.count - 1, prompt.to - 1, &state);
+	Cache state = {0};
+	const Sequence item =
+		item_continued(prompt, output->ids.at, 0, (int)output->ids.count - 1, prompt.to - 1, &state);
 
 	if (item.to > item.asked)
 		predict(m, t, &item, 1, write_rows, &r, true);

@@ -6,12 +6,12 @@
 
 typedef struct {
 	Output output;
-	State state;
+	Cache state;
 	int fed;
 } Hypothesis;
 
 typedef struct {
-	const Item *prompt;
+	const Sequence *prompt;
 	Random random;
 	Hypothesis *live, *next; /* [beam] each */
 	Output *ended;           /* [wanted + 1] the best so far, and room for a newcomer */
@@ -31,9 +31,9 @@ typedef struct {
 typedef struct {
 	const Model *model;
 	const Decoding *d;
-	Item *items;
+	Sequence *items;
 	Beam **beams;
-	Choice *choices; /* [rows, beam] */
+	TokenChoice *choices; /* [rows, beam] */
 	int *choice_counts;
 	Candidate *candidates; /* [beam x beam] */
 } Step;
@@ -51,38 +51,38 @@ static void forbid(float *p, IdList ids)
 		p[ids.at[i]] = 0;
 }
 
-static void end_at_line_feed(Choice *choice, IdList line_ends)
+static void end_at_line_feed(TokenChoice *choice, IdList line_ends)
 {
 	for (size_t i = 0; i < line_ends.count; i++)
 		if (choice->id == line_ends.at[i])
-			choice->id = ID_END;
+			choice->id = ID_EOS;
 }
 
 /* When the rules forbid every word the text ends, so a beam never empties. */
-static void choose(void *context, const Prediction *prediction)
+static void choose(void *context, const Distribution *prediction)
 {
 	const Step *step = context;
 	const Decoding *d = step->d;
-	const Item *item = prediction->question.item;
+	const Sequence *item = prediction->question.item;
 	Beam *beam = step->beams[prediction->item];
-	Choice *choices = step->choices + prediction->item * d->beam;
+	TokenChoice *choices = step->choices + prediction->item * d->beam;
 	const Pretrained *pretrained = step->model->pretrained;
 	const IdList line_ends = pretrained ? pretrained->line_ends : (IdList){0};
 	float *p = prediction->p;
-	const Choice end = {ID_END, MAX(p[ID_END], FLT_MIN)};
+	const TokenChoice end = {ID_EOS, MAX(p[ID_EOS], FLT_MIN)};
 
-	p[ID_START] = 0;
+	p[ID_BOS] = 0;
 	if (!d->allow_unknown)
-		p[ID_UNKNOWN] = 0;
+		p[ID_UNK] = 0;
 	if (item->to - beam->prompt->to < beam->fewest) {
-		p[ID_END] = 0;
+		p[ID_EOS] = 0;
 		forbid(p, line_ends);
 	}
 	if (pretrained)
 		forbid(p, pretrained->silent);
 	forbid_repeats(p, item->ids, item->to, d->no_repeat);
-	const int count = d->beam > 1 ? choose_best(p, prediction->outcomes, d->beam, choices)
-	                              : choose_random(p, prediction->outcomes, d->sampling, &beam->random, choices);
+	const int count = d->beam > 1 ? top_k(p, prediction->outcomes, d->beam, choices)
+	                              : sample_token(p, prediction->outcomes, d->sampling, &beam->random, choices);
 
 	for (int i = 0; i < count; i++)
 		end_at_line_feed(&choices[i], line_ends);
@@ -106,7 +106,7 @@ static int sorted_candidates(const Step *step, const Beam *b)
 
 	for (int i = 0; i < b->live_count; i++) {
 		const int row = b->first_row + i;
-		const Choice *choices = step->choices + row * step->d->beam;
+		const TokenChoice *choices = step->choices + row * step->d->beam;
 
 		for (int j = 0; j < step->choice_counts[row]; j++)
 			step->candidates[count++] =
@@ -128,7 +128,7 @@ static void extend(Output *to, const Output *from, Candidate c)
 {
 	set_ids(&to->ids, from->ids.at, from->ids.count);
 	to->log_probability = c.log_probability;
-	to->ended = c.id == ID_END;
+	to->ended = c.id == ID_EOS;
 	if (!to->ended)
 		ARRAY_PUSH(to->ids, c.id);
 }
@@ -164,7 +164,7 @@ static int sort_out(const Step *step, Beam *b)
 		const Candidate c = step->candidates[i];
 		const Output *parent = &b->live[c.parent].output;
 
-		if (c.id != ID_END && (int)parent->ids.count + 1 - b->prompt->to < b->most)
+		if (c.id != ID_EOS && (int)parent->ids.count + 1 - b->prompt->to < b->most)
 			step->candidates[going++] = c;
 		else if (i < d->beam)
 			finish(b, d, parent, c);
@@ -182,7 +182,7 @@ static void advance(const Step *step, Beam *b)
 	for (int i = 0; i < b->live_count; i++) {
 		const Candidate c = step->candidates[i];
 		Hypothesis *parent = &parents[c.parent], *child = &b->live[i];
-		const State spare = child->state;
+		const Cache spare = child->state;
 		bool last_child = true;
 
 		extend(&child->output, &parent->output, c);
@@ -218,7 +218,7 @@ static int gather_live(const Step *step, Beam *beams, int count)
 	return rows;
 }
 
-static Beam beam_new(const Model *m, const Decoding *d, const Item *prompt, int wanted, Random random)
+static Beam beam_new(const Model *m, const Decoding *d, const Sequence *prompt, int wanted, Random random)
 {
 	Beam b = {prompt,
 	          random,
@@ -262,7 +262,7 @@ static void beam_close(Beam *b, int width, Output *outputs)
 	hypotheses_free(b->next, width);
 }
 
-void decode(const Model *m, Tape *t, const Decoding *d, const Item *prompts, int count, uint64_t first_record,
+void decode(const Model *m, Tape *t, const Decoding *d, const Sequence *prompts, int count, uint64_t first_record,
             Output *outputs)
 {
 	const int samples = d->beam > 1 ? 1 : d->outputs, beam_count = count * samples,
@@ -270,9 +270,9 @@ void decode(const Model *m, Tape *t, const Decoding *d, const Item *prompts, int
 	Beam *beams = NEW(Beam, beam_count);
 	Step step = {m,
 	             d,
-	             NEW(Item, most_rows),
+	             NEW(Sequence, most_rows),
 	             NEW(Beam *, most_rows),
-	             NEW(Choice, most_rows * d->beam),
+	             NEW(TokenChoice, most_rows * d->beam),
 	             NEW(int, most_rows),
 	             NEW(Candidate, d->beam * d->beam)};
 

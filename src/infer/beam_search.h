@@ -19,13 +19,13 @@ typedef struct {
 } Decoding;
 
 typedef struct {
-	IdList ids;             /* the prompt, then the new words; no ID_END */
+	IdList ids;             /* the prompt, then the new words; no ID_EOS */
 	double log_probability; /* of the new words, and of the end if the model chose it */
 	bool ended;
 } Output;
 
 /* A prompt's item, moved on to positions from..to of ids that continue it. */
-static inline Item item_continued(Item prompt, const Id *ids, int from, int to, int asked, State *state)
+static inline Sequence item_continued(Sequence prompt, const Id *ids, int from, int to, int asked, Cache *state)
 {
 	prompt.ids = ids;
 	prompt.from = from;
@@ -38,5 +38,5 @@ static inline Item item_continued(Item prompt, const Id *ids, int from, int to, 
 /* A prompt's ids run up to `to`. Prompt i is record number `first_record` + i, which with the seed fixes its samples.
  * Fills d->outputs outputs for each prompt, best first; the caller frees their ids.
  */
-void decode(const Model *m, Tape *t, const Decoding *d, const Item *prompts, int count, uint64_t first_record,
+void decode(const Model *m, Tape *t, const Decoding *d, const Sequence *prompts, int count, uint64_t first_record,
             Output *outputs);

@@ -6,9 +6,9 @@
 
 enum { BATCH_BYTES = 1 << 15, BATCH_LINES = 1024 };
 
-struct Matcher {
+struct BertAligner {
 	Model *model;
-	Lineup *lineup;
+	ParallelReader *reader;
 	size_t systems;
 	bool ended;
 	size_t shortened; /* texts */
@@ -17,32 +17,33 @@ struct Matcher {
 	Table texts;
 	ARRAY(uint32_t) numbers; /* for each line and system: how many references, the hypothesis, then those */
 	size_t next;
-	Item *sequences; /* of each text, with its marks */
-	Mat *states;     /* of each text, of length 1 */
+	Sequence *sequences; /* of each text, with its marks */
+	Mat *states;         /* of each text, of length 1 */
 };
 
-Matcher *matcher_open(const char *model_path, int *layer, Precision precision, Lineup *lineup, size_t systems)
+BertAligner *bert_aligner_open(const char *model_path, int *layer, Precision precision, ParallelReader *reader,
+                               size_t systems)
 {
-	Matcher *m = NEW(Matcher, 1);
+	BertAligner *m = NEW(BertAligner, 1);
 
-	m->model = model_load(model_path, (ModelUse){.fixed = true,
-	                                             .precision = precision,
-	                                             .vectors = true,
-	                                             .layer = *layer < 0 ? LAYER_FOR_SCORES : *layer});
+	m->model = model_load(model_path, (LoadOptions){.fixed = true,
+	                                                .precision = precision,
+	                                                .vectors = true,
+	                                                .layer = *layer < 0 ? LAYER_FOR_SCORES : *layer});
 	if (m->model->architecture != &bert_family.architecture)
 		fail("%s: BERTScore needs a BERT model", model_path);
 	*layer = model_depth(m->model);
-	m->lineup = lineup;
+	m->reader = reader;
 	m->systems = systems;
 	return m;
 }
 
-static void take_lines(Matcher *m)
+static void take_lines(BertAligner *m)
 {
 	table_clear(&m->texts);
 	m->numbers.count = m->next = 0;
 	for (int count = 0; count < BATCH_LINES && m->texts.keys.count < BATCH_BYTES; count++) {
-		const Line *lines = m->ended ? NULL : lineup_next(m->lineup);
+		const Line *lines = m->ended ? NULL : parallel_reader_next(m->reader);
 
 		if ((m->ended = !lines))
 			return;
@@ -56,24 +57,24 @@ static void take_lines(Matcher *m)
 }
 
 /* As in bert-score, a text ends where the context does. */
-static Item sequence_of(Matcher *m, Span text)
+static Sequence sequence_of(BertAligner *m, Span text)
 {
 	const size_t most = (size_t)m->model->pretrained->positions - 1;
 	IdList ids = {0};
 
-	ARRAY_PUSH(ids, ID_START);
+	ARRAY_PUSH(ids, ID_BOS);
 	pretrained_cut(m->model->pretrained, text, &ids, NULL);
 	m->shortened += ids.count > most;
 	ids.count = MIN(ids.count, most);
-	ARRAY_PUSH(ids, ID_END);
-	const Item item = {.ids = memcpy(TAPE_NEW(&m->tape, Id, ids.count), ids.at, ids.count * sizeof(Id)),
-	                   .to = (int)ids.count};
+	ARRAY_PUSH(ids, ID_EOS);
+	const Sequence item = {.ids = memcpy(TAPE_NEW(&m->tape, Id, ids.count), ids.at, ids.count * sizeof(Id)),
+	                       .to = (int)ids.count};
 
 	free(ids.at);
 	return item;
 }
 
-static void read_texts(Matcher *m)
+static void read_texts(BertAligner *m)
 {
 	Tape *t = &m->tape;
 	const int count = (int)table_size(&m->texts);
@@ -81,7 +82,7 @@ static void read_texts(Matcher *m)
 	tape_begin(t, false, (Random){0}, m->model->use.precision);
 	Interval *wanted = TAPE_NEW(t, Interval, count);
 
-	m->sequences = TAPE_NEW(t, Item, count);
+	m->sequences = TAPE_NEW(t, Sequence, count);
 	m->states = TAPE_NEW(t, Mat, count);
 	for (int i = 0; i < count; i++) {
 		m->sequences[i] = sequence_of(m, table_key(&m->texts, (uint32_t)i));
@@ -100,7 +101,7 @@ static void read_texts(Matcher *m)
 }
 
 /* The marks may be matched, but are not listed. */
-static Matches best_matches(Matcher *m, uint32_t text, uint32_t other)
+static Matches best_matches(BertAligner *m, uint32_t text, uint32_t other)
 {
 	Tape *t = &m->tape;
 	const int count = m->states[text].rows - 2;
@@ -108,7 +109,7 @@ static Matches best_matches(Matcher *m, uint32_t text, uint32_t other)
 	const ArenaMark mark = t->arena.top;
 	const Mat cosines = tape_mat(t, count, m->states[other].rows);
 
-	mat_affine(cosines, mat_rows(m->states[text], 1, count), tape_pack(t, m->states[other], true), NULL);
+	matmul_bias(cosines, mat_rows(m->states[text], 1, count), tape_pack(t, m->states[other], true), NULL);
 	for (int i = 0; i < count; i++)
 		matches[i] = (Match){m->sequences[text].ids[1 + i],
 		                     mat_row(cosines, i)[row_best(mat_row(cosines, i), cosines.cols)]};
@@ -116,23 +117,23 @@ static Matches best_matches(Matcher *m, uint32_t text, uint32_t other)
 	return (Matches){matches, (size_t)count};
 }
 
-static Line next_line(Matcher *m)
+static Line next_line(BertAligner *m)
 {
 	const size_t count = m->numbers.at[m->next++];
 	const uint32_t hyp = m->numbers.at[m->next++];
 	Span *refs = TAPE_NEW(&m->tape, Span, count);
-	Likeness *likenesses = TAPE_NEW(&m->tape, Likeness, count);
+	BertAlignment *alignments = TAPE_NEW(&m->tape, BertAlignment, count);
 
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t ref = m->numbers.at[m->next++];
 
 		refs[i] = table_key(&m->texts, ref);
-		likenesses[i] = (Likeness){best_matches(m, hyp, ref), best_matches(m, ref, hyp)};
+		alignments[i] = (BertAlignment){best_matches(m, hyp, ref), best_matches(m, ref, hyp)};
 	}
-	return (Line){.hyp = table_key(&m->texts, hyp), .refs = refs, .ref_count = count, .likenesses = likenesses};
+	return (Line){.hyp = table_key(&m->texts, hyp), .refs = refs, .ref_count = count, .alignments = alignments};
 }
 
-const Line *matcher_next(Matcher *m)
+const Line *bert_aligner_next(BertAligner *m)
 {
 	if (m->next == m->numbers.count) {
 		take_lines(m);
@@ -147,7 +148,7 @@ const Line *matcher_next(Matcher *m)
 	return lines;
 }
 
-void matcher_close(Matcher *m)
+void bert_aligner_close(BertAligner *m)
 {
 	if (m->shortened)
 		warning("BERTScore read only the first %d pieces of %zu text%s, as bert-score does",

@@ -3,9 +3,11 @@
 #include "kernel/matmul.h"
 #include "metric/parallel_reader.h"
 
-typedef struct Matcher Matcher;
+typedef struct BertAligner BertAligner;
 
 /* Borrows the lineup, which has this many systems. A `*layer` below 0 is set to three quarters of the model's. */
-Matcher *matcher_open(const char *model_path, int *layer, Precision precision, Lineup *lineup, size_t systems);
-const Line *matcher_next(Matcher *m); /* as lineup_next, with each line's likenesses; it reads ahead */
-void matcher_close(Matcher *m);
+BertAligner *bert_aligner_open(const char *model_path, int *layer, Precision precision, ParallelReader *reader,
+                               size_t systems);
+const Line *
+bert_aligner_next(BertAligner *m); /* as parallel_reader_next, with each line's likenesses; it reads ahead */
+void bert_aligner_close(BertAligner *m);

@@ -21,13 +21,13 @@ static void dump_model(const Model *m)
 	for (int i = 0; i < SETTING_COUNT; i++, line.count = 0) {
 		buffer_printf(&line, "setting\t%s\t\t", options[i].name);
 		option_format(&options[i].value, &line);
-		output_line(buffer_span(&line));
+		output_line(stdout, buffer_span(&line));
 	}
 	for (int i = 0; m->head.ngrams && i < backoff_order(m->head.ngrams); i++)
 		printf("mix\tshare\t%d\t%.9g\n", i, m->head.shares[i]);
 	for (Id id = ID_FIRST_WORD; id < vocab_size(&m->vocab); id++) {
 		printf("word\t\t%u\t", id);
-		output_line(vocab_word(&m->vocab, id));
+		output_line(stdout, vocab_word(&m->vocab, id));
 	}
 	for (size_t i = 0; i < m->weights.list.count; i++) {
 		const Weight *weight = m->weights.list.at[i];
@@ -35,7 +35,7 @@ static void dump_model(const Model *m)
 		for (int row = 0; row < weight->tensor.value.rows; row++, line.count = 0) {
 			buffer_printf(&line, "weight\t%s\t%d\t", weight->name, row);
 			add_numbers(&line, mat_row(weight->tensor.value, row), weight->tensor.value.cols);
-			output_line(buffer_span(&line));
+			output_line(stdout, buffer_span(&line));
 		}
 	}
 	free(line.at);
@@ -55,7 +55,7 @@ static void dump_words(Record record, size_t number, const Vocab *vocab, int wid
 	for (int field = 0; field < record.fields; field++)
 		for (uint32_t i = record.offsets[field], sentence = 1; i < record.offsets[field + 1];
 		     i++, line->count = 0) {
-			if (record.ids[i] == ID_END) {
+			if (record.ids[i] == ID_EOS) {
 				sentence++;
 				continue;
 			}
@@ -66,7 +66,7 @@ static void dump_words(Record record, size_t number, const Vocab *vocab, int wid
 			if (width && field == 0)
 				add_numbers(line, record.vectors + (size_t)(i - record.offsets[0]) * (size_t)width,
 				            width);
-			output_line(buffer_span(line));
+			output_line(stdout, buffer_span(line));
 		}
 }
 
@@ -83,7 +83,7 @@ static void dump_stream(Source *source, Frame *first)
 		if (name.pooling) {
 			buffer_printf(&line, "%zu\t", number);
 			add_numbers(&line, record.vectors, embedder_width(&name));
-			output_line(buffer_span(&line));
+			output_line(stdout, buffer_span(&line));
 		} else {
 			dump_words(record, number, &vocab, embedder_width(&name), &line);
 		}
@@ -107,7 +107,7 @@ void dump_tsv(const char *path)
 		dump_stream(source, first);
 		return;
 	}
-	Model *m = model_from_frame(first, (ModelUse){0});
+	Model *m = model_from_frame(first, (LoadOptions){0});
 
 	dump_model(m);
 	model_free(m);
@@ -137,8 +137,9 @@ void dump_npy(const char *path, size_t vectors)
 	write_npy_header(vectors, (int)width);
 	for (Record record; stream_record(in, &record);)
 		for (uint32_t i = 0; i < (name.pooling ? 1 : record.offsets[1] - record.offsets[0]); i++)
-			if (name.pooling || record.ids[record.offsets[0] + i] != ID_END)
-				output_write((Span){(const char *)(record.vectors + i * width), width * sizeof(float)});
+			if (name.pooling || record.ids[record.offsets[0] + i] != ID_EOS)
+				output_write(stdout,
+				             (Span){(const char *)(record.vectors + i * width), width * sizeof(float)});
 	stream_close(in);
 	vocab_free(&vocab);
 	free(name.path);

@@ -11,9 +11,9 @@ typedef struct {
 	IdList ids; /* of the first fields, only telling words from sentence marks */
 	ARRAY(Span) words;
 	size_t vectors;
-} Batch;
+} Pending;
 
-static int add_first_field(Batch *b, Span line)
+static int add_first_field(Pending *b, Span line)
 {
 	const size_t start = b->ids.count;
 	Span field = line;
@@ -22,10 +22,10 @@ static int add_first_field(Batch *b, Span line)
 	span_field(&line, '\t', &field);
 	for (Span rest = field, token; stream_token(&rest, field, &token, &new_sentence);) {
 		if (new_sentence) {
-			ARRAY_PUSH(b->ids, ID_END);
+			ARRAY_PUSH(b->ids, ID_EOS);
 			ARRAY_PUSH(b->words, token);
 		}
-		ARRAY_PUSH(b->ids, ID_UNKNOWN);
+		ARRAY_PUSH(b->ids, ID_UNK);
 		ARRAY_PUSH(b->words, token);
 		b->vectors += !embedder_name(b->embedder)->pooling;
 	}
@@ -33,7 +33,7 @@ static int add_first_field(Batch *b, Span line)
 	return (int)(b->ids.count - start);
 }
 
-static Mat vectors_of(Batch *b, const Reader *in, Item *items)
+static Mat vectors_of(Pending *b, const Reader *in, Sequence *items)
 {
 	Span rest = buffer_span(&b->lines), line;
 
@@ -48,14 +48,14 @@ static Mat vectors_of(Batch *b, const Reader *in, Item *items)
 		items[i].words = b->words.at + start;
 	}
 	tape_begin(&b->tape, false, (Random){0}, embedder_precision(b->embedder));
-	const Pass pass = pass_begin(&b->tape, items, b->count);
+	const Batch pass = batch_begin(&b->tape, items, b->count);
 
 	return embedder_read(b->embedder, &pass, NULL);
 }
 
-static void send(Batch *b, const Reader *in)
+static void send(Pending *b, const Reader *in)
 {
-	Item items[BATCH_LINES] = {0};
+	Sequence items[BATCH_LINES] = {0};
 	const Mat vectors = vectors_of(b, in, items);
 	Span rest = buffer_span(&b->lines), line;
 
@@ -70,7 +70,7 @@ static void send(Batch *b, const Reader *in)
 	b->count = 0;
 }
 
-static void add_line(Batch *b, const Reader *in, Span line)
+static void add_line(Pending *b, const Reader *in, Span line)
 {
 	if (!b->embedder) {
 		stream_add(b->out, line);
@@ -84,7 +84,7 @@ static void add_line(Batch *b, const Reader *in, Span line)
 
 size_t embed_text(Reader *in, const Embedder *embedder, FILE *out)
 {
-	Batch b = {.embedder = embedder, .out = stream_begin(out)};
+	Pending b = {.embedder = embedder, .out = stream_begin(out)};
 	size_t lines = 0;
 	int expected = 0;
 

@@ -23,7 +23,7 @@ struct Generator {
 	PromptReader prompts;
 	FILE *attention;
 	Line lines[PREDICT_ITEMS];
-	Item items[PREDICT_ITEMS];
+	Sequence items[PREDICT_ITEMS];
 	int count, tokens;
 	uint64_t answered;
 	Buffer text;
@@ -43,7 +43,7 @@ Generator *generator_new(const Model *m, const GenerateOptions *options)
 	if (options->attention_path) {
 		if (!m->attends)
 			fail_usage("--attention: this model has no attention weights to show");
-		g->attention = replace_begin(options->attention_path);
+		g->attention = atomic_file_begin(options->attention_path);
 		attention_report_header(g->attention);
 	}
 	return g;
@@ -56,7 +56,7 @@ static const char *write_summary(Generator *g, Span text, Span later_fields)
 
 	buffer_add(&g->text, later_fields);
 	if (!fault)
-		output_line(buffer_span(&g->text));
+		output_line(stdout, buffer_span(&g->text));
 	return fault;
 }
 
@@ -92,7 +92,7 @@ const char *generator_add(Generator *g, Span line)
 	return NULL;
 }
 
-static void write_output(Generator *g, const Line *l, Item prompt, const Output *output)
+static void write_output(Generator *g, const Line *l, Sequence prompt, const Output *output)
 {
 	Buffer *text = &g->text;
 
@@ -101,14 +101,14 @@ static void write_output(Generator *g, const Line *l, Item prompt, const Output 
 		buffer_add(text, buffer_span(&l->echo));
 	const bool echoed = text->count;
 
-	(model_folds_case(g->model) ? recase_write : example_write)(&l->example, g->model, output->ids.at + prompt.to,
-	                                                            output->ids.count - (size_t)prompt.to, text);
+	(model_folds_case(g->model) ? truecase_decode : example_write)(
+		&l->example, g->model, output->ids.at + prompt.to, output->ids.count - (size_t)prompt.to, text);
 	const bool gap = !echoed && text->count && text->at[0] == ' ';
 
 	if (g->options->log_probabilities)
 		buffer_printf(text, "\t%.6f", output->log_probability);
 	buffer_add(text, buffer_span(&l->later_fields));
-	output_line(span_skip(buffer_span(text), gap));
+	output_line(stdout, span_skip(buffer_span(text), gap));
 }
 
 void generator_flush(Generator *g)
@@ -129,14 +129,14 @@ void generator_flush(Generator *g)
 	free(outputs);
 	g->answered += (uint64_t)g->count;
 	g->count = g->tokens = 0;
-	output_flush();
+	output_flush(stdout);
 }
 
 void generator_close(Generator *g)
 {
 	generator_flush(g);
 	if (g->attention)
-		replace_commit(g->attention, g->options->attention_path);
+		atomic_file_commit(g->attention, g->options->attention_path);
 	for (Line *l = g->lines; l < g->lines + PREDICT_ITEMS; l++) {
 		example_free(&l->example);
 		free(l->echo.at);

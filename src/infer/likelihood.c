@@ -12,14 +12,14 @@ struct Likelihood {
 	Buffer targets[PREDICT_ITEMS]; /* as written */
 	int next;
 	size_t next_verdict;
-	ARRAY(TokenScore) tokens;
+	ARRAY(ScoredToken) tokens;
 };
 
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank)
 {
 	Likelihood *l = NEW(Likelihood, 1);
 
-	l->model = model_load(model_path, (ModelUse){.fixed = true, .precision = precision});
+	l->model = model_load(model_path, (LoadOptions){.fixed = true, .precision = precision});
 	if (model_task(l->model) == TASK_SENTENCES)
 		fail("%s chooses sentences: score what gen gives with it, by ROUGE", model_path);
 	l->text = text;
@@ -67,20 +67,20 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 		score_batch(l);
 	if (l->next == l->batch.count)
 		return false;
-	const Item *item = &l->batch.items[l->next];
+	const Sequence *item = &l->batch.items[l->next];
 	const Example *e = &l->batch.examples[l->next];
 	const int *numbers = e->word_numbers.at;
 	Span rest = buffer_span(&l->targets[l->next++]), word;
 
 	l->tokens.count = 0;
 	for (size_t i = 0; i < (size_t)(item->to - item->asked); i++) {
-		const Verdict v = l->batch.verdicts.at[l->next_verdict++];
+		const TargetScore v = l->batch.scores.at[l->next_verdict++];
 		const Id id = item->ids[(size_t)item->asked + 1 + i];
 		const bool continues = i && i < e->word_numbers.count && numbers[i] == numbers[i - 1];
 
 		if (l->model->pretrained || !span_token(&rest, &word))
 			word = example_word(e, l->model, id);
-		ARRAY_PUSH(l->tokens, (TokenScore){word, logf(v.probability), id == ID_UNKNOWN, v.best, continues});
+		ARRAY_PUSH(l->tokens, (ScoredToken){word, logf(v.probability), id == ID_UNK, v.best, continues});
 	}
 	*line = (LineScore){l->tokens.at, l->tokens.count};
 	return true;

@@ -9,10 +9,10 @@ typedef struct {
 	bool unknown;          /* scored as the unknown word */
 	bool best;             /* the model's first choice */
 	bool continues;        /* a piece of the same word as the token before */
-} TokenScore;
+} ScoredToken;
 
 typedef struct {
-	const TokenScore *tokens; /* the line's words and its end, or a tagger's labels */
+	const ScoredToken *tokens; /* the line's words and its end, or a tagger's labels */
 	size_t count;
 } LineScore;
 

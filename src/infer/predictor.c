@@ -2,10 +2,10 @@
 
 enum { PASS_COST = 1024, CHUNK_FLOATS = 1 << 21, FEWEST_ROWS = 32 };
 
-static void hand_over(const Model *m, const Pass *pass, Features f, const int *origin, Receiver *receive, void *context,
-                      bool in_order)
+static void hand_over(const Model *m, const Batch *pass, Features f, const int *origin, Receiver *receive,
+                      void *context, bool in_order)
 {
-	const Question *questions;
+	const Position *questions;
 	const int count = head_questions(pass, &questions),
 		  most = MAX(FEWEST_ROWS, CHUNK_FLOATS / model_output_count(m));
 	const ArenaMark mark = pass->tape->arena.top;
@@ -15,9 +15,9 @@ static void hand_over(const Model *m, const Pass *pass, Features f, const int *o
 
 #pragma omp parallel for if (p.rows > 1 && !in_order)
 		for (int i = 0; i < p.rows; i++) {
-			const Question q = questions[from + i];
+			const Position q = questions[from + i];
 
-			receive(context, &(Prediction){origin[q.item - pass->items], q, &f, mat_row(p, i), p.cols});
+			receive(context, &(Distribution){origin[q.item - pass->items], q, &f, mat_row(p, i), p.cols});
 		}
 		arena_release(&pass->tape->arena, mark);
 	}
@@ -32,7 +32,7 @@ static int window_at(const Model *m, int position)
 }
 
 /* Moves a slice to the window of its next asked position, if its state is not there already. */
-static void enter_window(const Model *m, Item *slice)
+static void enter_window(const Model *m, Sequence *slice)
 {
 	const int next = MAX(slice->from, slice->asked), window = window_at(m, next);
 
@@ -45,9 +45,9 @@ static void enter_window(const Model *m, Item *slice)
 	slice->from = slice->window = window;
 }
 
-void predict(const Model *m, Tape *t, const Item *items, int count, Receiver *receive, void *context, bool in_order)
+void predict(const Model *m, Tape *t, const Sequence *items, int count, Receiver *receive, void *context, bool in_order)
 {
-	Item *slices = NEW(Item, count);
+	Sequence *slices = NEW(Sequence, count);
 	int *origin = NEW(int, count), active = 0;
 
 	for (int i = 0; i < count; i++)
@@ -69,7 +69,7 @@ void predict(const Model *m, Tape *t, const Item *items, int count, Receiver *re
 			                                MIN(room, MAX(1, PASS_COST / active / model_row_cost(m, end))));
 		}
 		tape_begin(t, false, (Random){0}, m->use.precision);
-		Pass pass = pass_begin(t, slices, active);
+		Batch pass = batch_begin(t, slices, active);
 
 		hand_over(m, &pass, model_run(m, &pass), origin, receive, context, in_order);
 		for (int i = 0; i < active; i++)

@@ -12,15 +12,16 @@ static inline int predict_items(const Model *m)
 
 typedef struct {
 	int item; /* its index in the caller's list */
-	Question question;
+	Position question;
 	const Features *features;
 	float *p; /* [outcomes], the receiver's to change */
 	int outcomes;
-} Prediction;
+} Distribution;
 
-typedef void Receiver(void *context, const Prediction *prediction);
+typedef void Receiver(void *context, const Distribution *prediction);
 
 /* Feeds each item's positions from..to, which moves its state on, and hands over the prediction at each asked one.
  * Predictions come on several threads at once, in no order, unless `in_order`.
  */
-void predict(const Model *m, Tape *t, const Item *items, int count, Receiver *receive, void *context, bool in_order);
+void predict(const Model *m, Tape *t, const Sequence *items, int count, Receiver *receive, void *context,
+             bool in_order);

@@ -24,7 +24,7 @@ static void add_token(PromptReader *r, Span typed, Example *e, Buffer *echo)
 	}
 	(model_reads_source(m) ? example_add_source : example_add_target)(e, m, token);
 	if (echo) {
-		buffer_add(echo, vocab_find(&m->vocab, token) == ID_UNKNOWN ? typed : token);
+		buffer_add(echo, vocab_find(&m->vocab, token) == ID_UNK ? typed : token);
 		buffer_put(echo, ' ');
 	}
 }
@@ -32,7 +32,7 @@ static void add_token(PromptReader *r, Span typed, Example *e, Buffer *echo)
 static bool stays_whole(const PromptReader *r, Span word)
 {
 	return r->verbatim || model_task(r->model) == TASK_LABEL || bare_word(word).size < word.size ||
-	       vocab_find(&r->model->vocab, word) != ID_UNKNOWN;
+	       vocab_find(&r->model->vocab, word) != ID_UNK;
 }
 
 static bool all_stay_whole(const PromptReader *r, Span text)

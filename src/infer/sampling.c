@@ -3,12 +3,12 @@
 #include "kernel/softmax.h"
 
 /* A heap whose root is the worst word kept. */
-static bool worse(Choice a, Choice b)
+static bool worse(TokenChoice a, TokenChoice b)
 {
 	return a.probability < b.probability || (a.probability == b.probability && a.id > b.id);
 }
 
-static void replace_worst(Choice *heap, int count, Choice added)
+static void replace_worst(TokenChoice *heap, int count, TokenChoice added)
 {
 	int at = 0;
 
@@ -21,21 +21,21 @@ static void replace_worst(Choice *heap, int count, Choice added)
 	heap[at] = added;
 }
 
-int choose_best(const float *p, int outcomes, int most, Choice *choices)
+int top_k(const float *p, int outcomes, int most, TokenChoice *choices)
 {
 	int found = 0;
 
 	if (most == 1) {
 		const int best = row_best(p, outcomes);
 
-		*choices = (Choice){(Id)best, p[best]};
+		*choices = (TokenChoice){(Id)best, p[best]};
 		return p[best] > 0;
 	}
 	memset(choices, 0, sizeof *choices * (size_t)most);
 	for (int i = 0; (i += row_first_above(p + i, outcomes - i, choices[0].probability)) < outcomes; i++, found++)
-		replace_worst(choices, most, (Choice){(Id)i, p[i]});
+		replace_worst(choices, most, (TokenChoice){(Id)i, p[i]});
 	for (int count = most; count > 1; count--) {
-		const Choice worst = choices[0];
+		const TokenChoice worst = choices[0];
 
 		replace_worst(choices, count - 1, choices[count - 1]);
 		choices[count - 1] = worst;
@@ -43,7 +43,7 @@ int choose_best(const float *p, int outcomes, int most, Choice *choices)
 	return MIN(found, most);
 }
 
-static double total_of(const Choice *choices, int count)
+static double total_of(const TokenChoice *choices, int count)
 {
 	double total = 0;
 
@@ -54,16 +54,15 @@ static double total_of(const Choice *choices, int count)
 
 /* The words that top-k and top-p leave. Without top-k the list grows until it holds enough, which spares a full sort.
  */
-static int shortlist(const float *weights, int outcomes, Sampling s, Choice *kept)
+static int shortlist(const float *weights, int outcomes, Sampling s, TokenChoice *kept)
 {
 	enum { FIRST_TRY = 64, GROWTH = 8 };
-	int most = MIN(outcomes, s.top_k ? s.top_k : FIRST_TRY), count = choose_best(weights, outcomes, most, kept),
-	    used = 1;
+	int most = MIN(outcomes, s.top_k ? s.top_k : FIRST_TRY), count = top_k(weights, outcomes, most, kept), used = 1;
 	const double wanted = s.top_p * (s.top_k ? total_of(kept, count) : row_total(weights, outcomes));
 
 	while (!s.top_k && count == most && most < outcomes && total_of(kept, count) < wanted) {
 		most = MIN(outcomes, most * GROWTH);
-		count = choose_best(weights, outcomes, most, kept);
+		count = top_k(weights, outcomes, most, kept);
 	}
 	for (double held = kept[0].probability; used < count && held < wanted; used++)
 		held += kept[used].probability;
@@ -84,9 +83,9 @@ static int draw(const float *weights, int count, Random *random)
 	return drawn;
 }
 
-int choose_random(const float *p, int outcomes, Sampling s, Random *random, Choice *choice)
+int sample_token(const float *p, int outcomes, Sampling s, Random *random, TokenChoice *choice)
 {
-	const int any = choose_best(p, outcomes, 1, choice);
+	const int any = top_k(p, outcomes, 1, choice);
 
 	if (!any || s.temperature == 0)
 		return any;
@@ -95,7 +94,7 @@ int choose_random(const float *p, int outcomes, Sampling s, Random *random, Choi
 	if (s.temperature != 1)
 		row_power(weights, outcomes, (float)MIN(1 / s.temperature, 1e30));
 	if (s.top_k || s.top_p < 1) {
-		Choice *kept = memory_resize(NULL, (size_t)outcomes, sizeof *kept);
+		TokenChoice *kept = memory_resize(NULL, (size_t)outcomes, sizeof *kept);
 		const int count = shortlist(weights, outcomes, s, kept);
 
 		for (int i = 0; i < count; i++)

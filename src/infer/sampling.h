@@ -6,7 +6,7 @@
 typedef struct {
 	Id id;
 	float probability; /* the model's own, whatever shaped the choice */
-} Choice;
+} TokenChoice;
 
 typedef struct {
 	double temperature; /* 0 takes the most probable word */
@@ -15,6 +15,6 @@ typedef struct {
 } Sampling;
 
 /* The `most` most probable words, best first and the lower id first among equals. Returns how many have p > 0. */
-int choose_best(const float *p, int outcomes, int most, Choice *choices);
+int top_k(const float *p, int outcomes, int most, TokenChoice *choices);
 /* Draws one word, after temperature, then top-k, then top-p. Returns 0 if no word has p > 0, else 1. */
-int choose_random(const float *p, int outcomes, Sampling s, Random *random, Choice *choice);
+int sample_token(const float *p, int outcomes, Sampling s, Random *random, TokenChoice *choice);

@@ -10,7 +10,7 @@ bool targets_have_room(const Targets *batch, const Model *m)
 {
 	size_t tokens = 0;
 
-	for (const Item *item = batch->items; item < batch->items + batch->count; item++)
+	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
 		tokens += (size_t)item->to + SOURCE_WEIGHT * (size_t)item->source_length;
 	return batch->count < predict_items(m) && tokens < BATCH_TOKENS;
 }
@@ -21,43 +21,43 @@ static float above_zero(float probability)
 }
 
 typedef struct {
-	Verdict *verdicts;
+	TargetScore *scores;
 	int asked; /* the position of the first */
 } Judging;
 
-static void judge(void *context, const Prediction *prediction)
+static void judge(void *context, const Distribution *prediction)
 {
 	const Judging *judging = (const Judging *)context + prediction->item;
-	const Question q = prediction->question;
+	const Position q = prediction->question;
 	const Id target = q.item->ids[q.position + 1];
 
-	judging->verdicts[q.position - judging->asked] = (Verdict){
+	judging->scores[q.position - judging->asked] = (TargetScore){
 		above_zero(prediction->p[target]), row_best(prediction->p, prediction->outcomes) == (int)target};
 }
 
-static void judge_by_ngrams(const Backoff *ngrams, const Item *items, int count, Verdict *verdicts)
+static void judge_by_ngrams(const Backoff *ngrams, const Sequence *items, int count, TargetScore *scores)
 {
-	for (const Item *item = items; item < items + count; item++)
+	for (const Sequence *item = items; item < items + count; item++)
 		for (size_t length = 1; length <= (size_t)item->to; length++)
-			*verdicts++ = (Verdict){
+			*scores++ = (TargetScore){
 				above_zero(backoff_probability(ngrams, item->ids, length, item->ids[length])), false};
 }
 
 void targets_judge(Targets *batch, const Model *m, Tape *t, bool rank)
 {
-	Item items[PREDICT_ITEMS];
-	State states[PREDICT_ITEMS] = {0};
+	Sequence items[PREDICT_ITEMS];
+	Cache states[PREDICT_ITEMS] = {0};
 	Judging judgings[PREDICT_ITEMS];
 	size_t asked = 0;
 
-	for (const Item *item = batch->items; item < batch->items + batch->count; item++)
+	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
 		asked += (size_t)(item->to - item->asked);
-	ARRAY_RESERVE(batch->verdicts, asked);
+	ARRAY_RESERVE(batch->scores, asked);
 	if (!m->architecture && !rank) {
-		judge_by_ngrams(m->head.ngrams, batch->items, batch->count, batch->verdicts.at);
+		judge_by_ngrams(m->head.ngrams, batch->items, batch->count, batch->scores.at);
 		return;
 	}
-	Verdict *next = batch->verdicts.at;
+	TargetScore *next = batch->scores.at;
 
 	for (int i = 0; i < batch->count; i++) {
 		items[i] = batch->items[i];
@@ -74,5 +74,5 @@ void targets_free(Targets *batch)
 {
 	for (int i = 0; i < PREDICT_ITEMS; i++)
 		example_free(&batch->examples[i]);
-	free(batch->verdicts.at);
+	free(batch->scores.at);
 }

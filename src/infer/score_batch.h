@@ -6,16 +6,16 @@
 typedef struct {
 	float probability; /* above 0 */
 	bool best;
-} Verdict;
+} TargetScore;
 
 /* {0} is empty, and so is one whose `count` is set to 0. To add a text, fill examples[count] and append its item, which
  * has no state and is fed from its start.
  */
 typedef struct {
 	Example examples[PREDICT_ITEMS];
-	Item items[PREDICT_ITEMS];
+	Sequence items[PREDICT_ITEMS];
 	int count;
-	ARRAY(Verdict) verdicts; /* on the word after each asked position, item after item */
+	ARRAY(TargetScore) scores; /* on the word after each asked position, item after item */
 } Targets;
 
 bool targets_have_room(const Targets *batch, const Model *m);

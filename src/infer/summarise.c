@@ -24,7 +24,7 @@ Summariser *summariser_new(const Model *m, SummaryOptions options, bool verbatim
 	Summariser *s = NEW(Summariser, 1);
 
 	if (!options.sentences && !options.words && options.ratio == 0)
-		options.sentences = m ? m->habits.sentences : USUAL_SENTENCES;
+		options.sentences = m ? m->generation.sentences : USUAL_SENTENCES;
 	*s = (Summariser){.options = options, .textrank = options.ranking == RANK_TEXTRANK ? textrank_new() : NULL};
 	if (m)
 		s->prompts = prompt_reader(m, verbatim);
@@ -50,7 +50,7 @@ static void cut_at_marks(SpanList *sentences, Span text)
 	}
 }
 
-static void keep_score(void *scores, const Prediction *prediction)
+static void keep_score(void *scores, const Distribution *prediction)
 {
 	((double *)scores)[prediction->question.position] = prediction->p[LABEL_CHOSEN];
 }
@@ -59,7 +59,7 @@ static bool score_by_model(Summariser *s)
 {
 	const Model *m = s->prompts.model;
 	Example *e = &s->example;
-	State state = {0};
+	Cache state = {0};
 
 	example_begin(e, m);
 	for (size_t i = 0; i < s->sentences.count; i++) {
@@ -70,7 +70,7 @@ static bool score_by_model(Summariser *s)
 	}
 	if (e->source.count > (size_t)model_longest_text(m))
 		return false;
-	Item item = example_item(e, m, 1);
+	Sequence item = example_item(e, m, 1);
 
 	item.state = &state;
 	predict(m, &s->tape, &item, 1, keep_score, s->scores.at, true);

@@ -29,7 +29,7 @@ static void discard(void)
 	forget();
 }
 
-bool replace_is_regular(const char *path)
+bool atomic_file_is_regular(const char *path)
 {
 	struct stat info;
 
@@ -89,23 +89,23 @@ static FILE *open_temporary(const char *path)
 	return fdopen(fd, "wb");
 }
 
-FILE *replace_begin(const char *path)
+FILE *atomic_file_begin(const char *path)
 {
 	check_existing(path);
-	FILE *out = replace_is_regular(path) ? open_temporary(path) : fopen(path, "wb");
+	FILE *out = atomic_file_is_regular(path) ? open_temporary(path) : fopen(path, "wb");
 
 	if (!out)
 		fail_errno(path);
 	return out;
 }
 
-void replace_check(const char *path)
+void atomic_file_check(const char *path)
 {
-	if (!replace_is_regular(path)) {
+	if (!atomic_file_is_regular(path)) {
 		check_existing(path);
 		return;
 	}
-	fclose(replace_begin(path));
+	fclose(atomic_file_begin(path));
 	discard();
 }
 
@@ -120,13 +120,13 @@ static mode_t shared_mode(const char *path, const char *other, int standard)
 	return same ? a.st_mode : 0;
 }
 
-void replace_spare(const char *path, const char *input)
+void atomic_file_refuse_input(const char *path, const char *input)
 {
 	if (S_ISREG(shared_mode(path, input, STDIN_FILENO)))
 		fail_usage("%s is an input, and would be overwritten", path);
 }
 
-bool replace_is_stdout(const char *path)
+bool atomic_file_is_stdout(const char *path)
 {
 	const mode_t mode = shared_mode(path, "-", STDOUT_FILENO);
 
@@ -145,7 +145,7 @@ static bool take_place(int fd)
 	return named && rename(temporary, target) == 0;
 }
 
-void replace_commit(FILE *out, const char *path)
+void atomic_file_commit(FILE *out, const char *path)
 {
 	if (fflush(out) != 0 || ferror(out) || (temporary && !take_place(fileno(out))) || fclose(out) != 0)
 		fail_errno(path);

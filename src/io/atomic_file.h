@@ -7,9 +7,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-bool replace_is_regular(const char *path); /* true also if there is nothing there yet */
-void replace_check(const char *path);      /* exits if the file could not be written: call it before long work */
-void replace_spare(const char *path, const char *input); /* bad usage if they are one regular file; "-" is stdin */
-bool replace_is_stdout(const char *path); /* a device such as /dev/null never is: it can take two outputs */
-FILE *replace_begin(const char *path);
-void replace_commit(FILE *out, const char *path);
+bool atomic_file_is_regular(const char *path); /* true also if there is nothing there yet */
+void atomic_file_check(const char *path);      /* exits if the file could not be written: call it before long work */
+void atomic_file_refuse_input(const char *path,
+                              const char *input); /* bad usage if they are one regular file; "-" is stdin */
+bool atomic_file_is_stdout(const char *path);     /* a device such as /dev/null never is: it can take two outputs */
+FILE *atomic_file_begin(const char *path);
+void atomic_file_commit(FILE *out, const char *path);

@@ -26,10 +26,10 @@ json_t *json_file_read(const char *folder, const char *name, size_t flags)
 void json_file_write(const json_t *object, const char *folder, const char *name)
 {
 	char *path = string_printf("%s/%s", folder, name);
-	FILE *out = replace_begin(path);
+	FILE *out = atomic_file_begin(path);
 
 	if (json_dumpf(object, out, JSON_COMPACT) != 0)
 		fail_errno(path);
-	replace_commit(out, path);
+	atomic_file_commit(out, path);
 	free(path);
 }

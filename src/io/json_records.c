@@ -167,7 +167,7 @@ static void check_seen(JsonRecords *j, bool ended)
 	const Selection *s = j->selection;
 
 	for (size_t i = 0; j->first && i < s->choices.count; i++) {
-		const Choice *c = &s->choices.at[i];
+		const ColumnChoice *c = &s->choices.at[i];
 		const bool shared =
 			(i > 0 && c[-1].field == c->field) || (i + 1 < s->choices.count && c[1].field == c->field);
 

@@ -1,26 +1,24 @@
 #include "io/output.h"
 
-#include <stdio.h>
-
 #include "base/fail.h"
 
-void output_write(Span bytes)
+void output_write(FILE *out, Span bytes)
 {
-	if (bytes.size && fwrite_unlocked(bytes.data, 1, bytes.size, stdout) != bytes.size)
+	if (bytes.size && fwrite_unlocked(bytes.data, 1, bytes.size, out) != bytes.size)
 		fail_errno("stdout");
 }
 
-void output_line(Span text)
+void output_line(FILE *out, Span text)
 {
-	output_write(text);
-	if (putchar_unlocked('\n') == EOF)
+	output_write(out, text);
+	if (putc_unlocked('\n', out) == EOF)
 		fail_errno("stdout");
 }
 
-void output_flush(void)
+void output_flush(FILE *out)
 {
-	if (fflush(stdout) != 0)
+	if (fflush(out) != 0)
 		fail_errno("stdout");
-	if (ferror(stdout))
+	if (ferror(out))
 		fail("stdout: a write failed");
 }

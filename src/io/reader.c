@@ -93,14 +93,15 @@ static size_t read_decoded(Reader *r)
 		ARRAY_RESERVE(*raw, CHUNK);
 		ARRAY_RESERVE(r->text, r->text.count + raw->count * MAX_EXPANSION);
 		char *in = raw->at, *const start = r->text.at + r->text.count, *out = start;
-		size_t room = r->text.room - r->text.count;
+		size_t room = r->text.capacity - r->text.count;
 		const bool invalid =
 			iconv(r->converter, &in, &raw->count, &out, &room) == (size_t)-1 && errno == EILSEQ;
 
 		memmove(raw->at, in, raw->count);
 		if (out > start)
 			return (size_t)(out - start);
-		const size_t got = invalid ? 0 : source_read(r->source, raw->at + raw->count, raw->room - raw->count);
+		const size_t got =
+			invalid ? 0 : source_read(r->source, raw->at + raw->count, raw->capacity - raw->count);
 
 		if (!got && raw->count) {
 			r->line_number++;

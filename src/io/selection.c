@@ -12,7 +12,7 @@ Selection selection_parse(const char *list)
 			if (utf8_valid_prefix(name) < name.size || !(name = unicode_strip(name)).size)
 				fail_usage("--fields takes names or numbers with commas between them, not '%s'", list);
 			s.by_number &= scan_number(name) > 0;
-			ARRAY_PUSH(s.choices, (Choice){name, s.width});
+			ARRAY_PUSH(s.choices, (ColumnChoice){name, s.width});
 		}
 	}
 	return s;

@@ -9,12 +9,12 @@
 typedef struct {
 	Span name;
 	size_t field; /* several choices may serve one field, which takes the first that is not blank */
-} Choice;
+} ColumnChoice;
 
 typedef struct {
-	ARRAY(Choice) choices; /* the caller frees `choices.at` */
-	size_t width;          /* the number of fields */
-	bool by_number;        /* every name is a column's number, from 1, and there is no header */
+	ARRAY(ColumnChoice) choices; /* the caller frees `choices.at` */
+	size_t width;                /* the number of fields */
+	bool by_number;              /* every name is a column's number, from 1, and there is no header */
 } Selection;
 
 /* From a borrowed list such as "title|headline,text" or "2,1". NULL chooses none; an empty name is bad usage. */

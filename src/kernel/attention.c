@@ -57,42 +57,42 @@ VECTORISED void spread_rows(Mat rows, const float *restrict scores, const float 
 }
 
 /* One head's part of row i. */
-static float *head_of(Mat m, int i, int head, Sight s)
+static float *head_of(Mat m, int i, int head, AttentionRanges s)
 {
 	return mat_row(m, i) + head * (m.cols / s.heads);
 }
 
 /* One head's part of the rows that query i sees. */
-static Mat seen_by(Mat rows, int i, int head, Sight s)
+static Mat seen_by(Mat rows, int i, int head, AttentionRanges s)
 {
 	const Mat seen = s.apart ? s.apart[i] : mat_rows(rows, s.ranges[i].from, s.ranges[i].to - s.ranges[i].from);
 
 	return mat_cols(seen, head * (rows.cols / s.heads), rows.cols / s.heads);
 }
 
-static size_t work_of(Mat scores, Mat rows, Sight s)
+static size_t work_of(Mat scores, Mat rows, AttentionRanges s)
 {
 	return mat_size(scores) * (size_t)(rows.cols / s.heads);
 }
 
-static void dot_heads(Mat scores, Mat queries, Mat rows, Sight s, int i)
+static void dot_heads(Mat scores, Mat queries, Mat rows, AttentionRanges s, int i)
 {
 	for (int h = 0; h < s.heads; h++)
 		dot_rows(head_of(scores, i, h, s), head_of(queries, i, h, s), seen_by(rows, i, h, s), s.scale);
 }
 
-void attention_dot(Mat scores, Mat queries, Mat rows, Sight s)
+void attention_dot(Mat scores, Mat queries, Mat rows, AttentionRanges s)
 {
 	PARALLEL_FOR(i, scores.rows, work_of(scores, rows, s), dot_heads(scores, queries, rows, s, i));
 }
 
-static void read_heads(Mat queries, Mat scores, Mat rows, Sight s, int i)
+static void read_heads(Mat queries, Mat scores, Mat rows, AttentionRanges s, int i)
 {
 	for (int h = 0; h < s.heads; h++)
 		read_rows(head_of(queries, i, h, s), head_of(scores, i, h, s), seen_by(rows, i, h, s), s.scale);
 }
 
-void attention_read(Mat queries, Mat scores, Mat rows, Sight s)
+void attention_read(Mat queries, Mat scores, Mat rows, AttentionRanges s)
 {
 	if (queries.data)
 		PARALLEL_FOR(i, scores.rows, work_of(scores, rows, s), read_heads(queries, scores, rows, s, i));
@@ -104,7 +104,7 @@ static bool starts_group(const Interval *ranges, int i)
 }
 
 /* Queries whose ranges overlap form a group, which one thread takes: no two threads write the same row. */
-static void spread_group(Mat rows, Mat scores, Mat queries, Sight s, int first)
+static void spread_group(Mat rows, Mat scores, Mat queries, AttentionRanges s, int first)
 {
 	for (int i = first; i < scores.rows && starts_group(s.ranges, i) == (i == first); i++)
 		for (int h = 0; h < s.heads; h++)
@@ -112,13 +112,13 @@ static void spread_group(Mat rows, Mat scores, Mat queries, Sight s, int first)
 			            s.scale);
 }
 
-void attention_spread(Mat rows, Mat scores, Mat queries, Sight s)
+void attention_spread(Mat rows, Mat scores, Mat queries, AttentionRanges s)
 {
 	if (rows.data)
 		PARALLEL_UNEVEN(i, scores.rows, work_of(scores, rows, s), spread_group(rows, scores, queries, s, i));
 }
 
-static void clear_heads(Mat scores, Sight s, int i)
+static void clear_heads(Mat scores, AttentionRanges s, int i)
 {
 	const int seen = s.ranges[i].to - s.ranges[i].from, width = scores.cols / s.heads;
 
@@ -127,7 +127,7 @@ static void clear_heads(Mat scores, Sight s, int i)
 			place[j] = j < seen ? 0 : -INFINITY;
 }
 
-void attention_clear(Mat scores, Sight s)
+void attention_clear(Mat scores, AttentionRanges s)
 {
 	PARALLEL_FOR(i, scores.rows, mat_size(scores), clear_heads(scores, s, i));
 }

@@ -13,9 +13,12 @@ typedef struct {
 	float scale;
 	const Mat *apart; /* if not NULL, the rows that each query sees, wherever they lie; `rows` gives only their
 	                     shape */
-} Sight;
+} AttentionRanges;
 
-void attention_dot(Mat scores, Mat queries, Mat rows, Sight s);    /* scores[i, j] += scale queries[i] . rows[j] */
-void attention_read(Mat queries, Mat scores, Mat rows, Sight s);   /* queries[i] += scale scores[i, j] rows[j]   */
-void attention_spread(Mat rows, Mat scores, Mat queries, Sight s); /* rows[j] += scale scores[i, j] queries[i]   */
-void attention_clear(Mat scores, Sight s); /* 0 in the places that a query sees, minus infinity in the rest */
+void attention_dot(Mat scores, Mat queries, Mat rows,
+                   AttentionRanges s); /* scores[i, j] += scale queries[i] . rows[j] */
+void attention_read(Mat queries, Mat scores, Mat rows,
+                    AttentionRanges s); /* queries[i] += scale scores[i, j] rows[j]   */
+void attention_spread(Mat rows, Mat scores, Mat queries,
+                      AttentionRanges s);            /* rows[j] += scale scores[i, j] queries[i]   */
+void attention_clear(Mat scores, AttentionRanges s); /* 0 in the places that a query sees, minus infinity in the rest */

@@ -29,7 +29,7 @@ VECTORISED void widen(float *restrict y, const char *restrict x, int n, StoredTy
 			y[i] = float_of_half(((const Half *)x)[i]) + added;
 }
 
-void mat_widen(Mat y, Stored x, float added)
+void mat_convert(Mat y, Stored x, float added)
 {
 	const ptrdiff_t row_bytes = (ptrdiff_t)y.cols * (x.type == STORED_F32 ? 4 : 2);
 

@@ -9,4 +9,4 @@ typedef struct {
 	StoredType type;
 } Stored;
 
-void mat_widen(Mat y, Stored x, float added); /* y = x + added */
+void mat_convert(Mat y, Stored x, float added); /* y = x + added */

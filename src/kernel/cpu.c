@@ -5,7 +5,7 @@
 #include <pmmintrin.h>
 #endif
 
-#include "base/cli.h"
+#include "base/option.h"
 #include "kernel/blas.h"
 
 enum { USUAL_THREADS = 16 };

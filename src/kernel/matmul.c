@@ -252,17 +252,17 @@ static void multiply(const Product *p)
 	PARALLEL_FOR(part, parts, work, multiply_part(p, part, parts));
 }
 
-void mat_affine(Mat c, Mat a, Packed b, const float *bias)
+void matmul_bias(Mat c, Mat a, Packed b, const float *bias)
 {
 	multiply(&(Product){c, a, false, b, {(float *)bias, c.rows, c.cols, 0}});
 }
 
-void mat_add_product(Mat c, Mat a, Packed b)
+void matmul_add(Mat c, Mat a, Packed b)
 {
 	multiply(&(Product){c, a, false, b, c});
 }
 
-void mat_add_outer(Mat c, Mat a, Packed b)
+void matmul_add_tn(Mat c, Mat a, Packed b)
 {
 	multiply(&(Product){c, a, true, b, c});
 }

@@ -23,6 +23,6 @@ size_t packed_floats(Mat b, bool transposed, Precision precision); /* the storag
 /* B, or B' if `transposed`. It borrows `storage`, and `b` too if that needs no storage. */
 Packed mat_pack(Mat b, bool transposed, Precision precision, float *storage);
 
-void mat_affine(Mat c, Mat a, Packed b, const float *bias); /* C = A B + bias, a row, or NULL for none */
-void mat_add_product(Mat c, Mat a, Packed b);               /* C += A B  */
-void mat_add_outer(Mat c, Mat a, Packed b);                 /* C += A' B */
+void matmul_bias(Mat c, Mat a, Packed b, const float *bias); /* C = A B + bias, a row, or NULL for none */
+void matmul_add(Mat c, Mat a, Packed b);                     /* C += A B  */
+void matmul_add_tn(Mat c, Mat a, Packed b);                  /* C += A' B */

@@ -1,4 +1,4 @@
-/* panels.h: how a packed operand lies in memory, which panels.c writes and product.c reads.
+/* panels.h: how a packed operand lies in memory, which panels.c writes and matmul.c reads.
  *
  * It is cut into blocks of BLOCK_DEPTH rows, and each block into strips of a panel's columns, with zeros past the right
  * edge. A strip of floats holds its rows in turn. A strip of integers holds a row of steps and then rows of pairs, as

@@ -178,7 +178,7 @@ VECTORISED void normalise(float *restrict y, float *restrict moments, const floa
 		y[i] = (x[i] - mean) * scale * (1 + gain[i]) + bias[i];
 }
 
-void mat_normalise(Mat y, Mat moments, Mat x, const float *gain, const float *bias, float epsilon)
+void mat_layer_norm(Mat y, Mat moments, Mat x, const float *gain, const float *bias, float epsilon)
 {
 	PARALLEL_FOR(i, y.rows, mat_size(y),
 	             normalise(mat_row(y, i), mat_row(moments, i), mat_row(x, i), gain, bias, y.cols, epsilon));
@@ -210,7 +210,7 @@ VECTORISED void gain_backward(float *restrict d_gain, Mat dy, Mat moments, Mat x
 	}
 }
 
-void mat_normalise_backward(Mat dx, float *d_gain, Mat dy, Mat moments, Mat x, const float *gain)
+void mat_layer_norm_backward(Mat dx, float *d_gain, Mat dy, Mat moments, Mat x, const float *gain)
 {
 	PARALLEL_FOR(
 		i, x.rows, mat_size(x),

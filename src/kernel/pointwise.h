@@ -23,5 +23,5 @@ void mat_standardise(Mat y, float *deviations, Mat x);
 void mat_scale_columns(Mat y, Mat x, const float *scales);
 
 /* y = (x - mean) / sqrt(variance + epsilon) (1 + gain) + bias, row by row. `moments` [rows, 2] is kept for backward. */
-void mat_normalise(Mat y, Mat moments, Mat x, const float *gain, const float *bias, float epsilon);
-void mat_normalise_backward(Mat dx, float *d_gain, Mat dy, Mat moments, Mat x, const float *gain);
+void mat_layer_norm(Mat y, Mat moments, Mat x, const float *gain, const float *bias, float epsilon);
+void mat_layer_norm_backward(Mat dx, float *d_gain, Mat dy, Mat moments, Mat x, const float *gain);

@@ -27,14 +27,14 @@ typedef struct {
 	Mask mask;
 } Part;
 
-static Exchange part_of(Exchange x, Part part, Heads heads)
+static AttentionViews part_of(AttentionViews x, Part part, Heads heads)
 {
 	const int width = x.queries.cols / heads.count, from = part.head * width;
 
-	return (Exchange){mat_cols(mat_rows(x.queries, part.first, part.queries), from, width),
-	                  mat_cols(mat_rows(x.keys, 0, part.seen), from, width),
-	                  mat_cols(mat_rows(x.values, 0, part.seen), from, width),
-	                  mat_cols(mat_rows(x.result, part.first, part.queries), from, width)};
+	return (AttentionViews){mat_cols(mat_rows(x.queries, part.first, part.queries), from, width),
+	                        mat_cols(mat_rows(x.keys, 0, part.seen), from, width),
+	                        mat_cols(mat_rows(x.values, 0, part.seen), from, width),
+	                        mat_cols(mat_rows(x.result, part.first, part.queries), from, width)};
 }
 
 static Packed packed(Room *room, Mat b, bool transposed)
@@ -43,16 +43,16 @@ static Packed packed(Room *room, Mat b, bool transposed)
 	return mat_pack(b, transposed, PRECISION_32, room->packed.at);
 }
 
-static float scale_of(Exchange x)
+static float scale_of(AttentionViews x)
 {
 	return 1 / sqrtf((float)x.queries.cols);
 }
 
-static Mat weights_of(Room *room, Exchange x, bool causal)
+static Mat weights_of(Room *room, AttentionViews x, bool causal)
 {
 	const Mat weights = ROOM_MAT(room->weights, x.queries.rows, x.keys.rows);
 
-	mat_affine(weights, x.queries, packed(room, x.keys, true), NULL);
+	matmul_bias(weights, x.queries, packed(room, x.keys, true), NULL);
 	mat_sum(weights, (Mat){0}, scale_of(x), weights);
 	for (int i = 0, later = weights.rows - 1; causal && later > 0; i++, later--)
 		mat_fill(mat_cols(mat_rows(weights, i, 1), weights.cols - later, later), -INFINITY);
@@ -71,19 +71,19 @@ static Mat dropped(Room *room, Mat weights, Mask mask)
 }
 
 /* Packing does not repay a single query, as in decoding. */
-static void answer_one(Room *room, Exchange x, Mask mask)
+static void answer_one(Room *room, AttentionViews x, Mask mask)
 {
 	const Mat weights = ROOM_MAT(room->weights, 1, x.keys.rows);
 	const Interval all = {0, x.keys.rows};
 
 	mat_fill(weights, 0);
-	attention_dot(weights, x.queries, x.keys, (Sight){&all, 1, scale_of(x), NULL});
+	attention_dot(weights, x.queries, x.keys, (AttentionRanges){&all, 1, scale_of(x), NULL});
 	mat_softmax(weights, weights, 1);
 	mat_fill(x.result, 0);
-	attention_read(x.result, dropped(room, weights, mask), x.values, (Sight){&all, 1, 1, NULL});
+	attention_read(x.result, dropped(room, weights, mask), x.values, (AttentionRanges){&all, 1, 1, NULL});
 }
 
-static void forward(Room *room, Exchange x, bool causal, Mask mask)
+static void forward(Room *room, AttentionViews x, bool causal, Mask mask)
 {
 	if (x.queries.rows == 1) {
 		answer_one(room, x, mask);
@@ -91,29 +91,29 @@ static void forward(Room *room, Exchange x, bool causal, Mask mask)
 	}
 	const Mat weights = dropped(room, weights_of(room, x, causal), mask);
 
-	mat_affine(x.result, weights, packed(room, x.values, false), NULL);
+	matmul_bias(x.result, weights, packed(room, x.values, false), NULL);
 }
 
-static void backward(Room *room, Exchange x, Exchange d, bool causal, Mask mask)
+static void backward(Room *room, AttentionViews x, AttentionViews d, bool causal, Mask mask)
 {
 	const Mat weights = weights_of(room, x, causal),
 		  d_scores = ROOM_MAT(room->gradient, weights.rows, weights.cols);
 
-	mat_add_outer(d.values, dropped(room, weights, mask), packed(room, d.result, false));
+	matmul_add_tn(d.values, dropped(room, weights, mask), packed(room, d.result, false));
 	const Mat d_weights = ROOM_MAT(room->dropped, weights.rows, weights.cols);
 
-	mat_affine(d_weights, d.result, packed(room, x.values, true), NULL);
+	matmul_bias(d_weights, d.result, packed(room, x.values, true), NULL);
 	if (mask.rate > 0)
 		mat_drop(d_weights, (Mat){0}, d_weights, mask);
 	mat_fill(d_scores, 0);
 	mat_softmax_backward(d_scores, d_weights, weights, 1);
 	mat_sum(d_scores, (Mat){0}, scale_of(x), d_scores);
-	mat_add_product(d.queries, d_scores, packed(room, x.keys, false));
-	mat_add_outer(d.keys, d_scores, packed(room, x.queries, false));
+	matmul_add(d.queries, d_scores, packed(room, x.keys, false));
+	matmul_add_tn(d.keys, d_scores, packed(room, x.queries, false));
 }
 
 /* Forwards, or backwards if there are gradients. */
-static void run(const Exchange *sequences, const Exchange *gradients, int count, Heads heads)
+static void run(const AttentionViews *sequences, const AttentionViews *gradients, int count, Heads heads)
 {
 #pragma omp parallel
 	{
@@ -121,7 +121,7 @@ static void run(const Exchange *sequences, const Exchange *gradients, int count,
 
 #pragma omp for schedule(dynamic, 2)
 		for (int task = 0; task < count * heads.count; task++) {
-			const Exchange x = sequences[task / heads.count];
+			const AttentionViews x = sequences[task / heads.count];
 			Part part = {.head = task % heads.count, .mask = heads.mask};
 
 			for (; part.first < x.queries.rows; part.first += part.queries) {
@@ -144,12 +144,12 @@ static void run(const Exchange *sequences, const Exchange *gradients, int count,
 	}
 }
 
-void self_attention(const Exchange *sequences, int count, Heads heads)
+void self_attention(const AttentionViews *sequences, int count, Heads heads)
 {
 	run(sequences, NULL, count, heads);
 }
 
-void self_attention_backward(const Exchange *sequences, const Exchange *gradients, int count, Heads heads)
+void self_attention_backward(const AttentionViews *sequences, const AttentionViews *gradients, int count, Heads heads)
 {
 	run(sequences, gradients, count, heads);
 }

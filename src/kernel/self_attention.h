@@ -8,7 +8,7 @@
 /* One sequence. The queries belong to the last of the positions that have keys and values. */
 typedef struct {
 	Mat queries, keys, values, result;
-} Exchange;
+} AttentionViews;
 
 typedef struct {
 	int count;   /* columns are split evenly among them */
@@ -16,6 +16,6 @@ typedef struct {
 	Mask mask;   /* for dropout on the weights */
 } Heads;
 
-void self_attention(const Exchange *sequences, int count, Heads heads);
+void self_attention(const AttentionViews *sequences, int count, Heads heads);
 /* Given the gradient of each result, adds to the other three. */
-void self_attention_backward(const Exchange *sequences, const Exchange *gradients, int count, Heads heads);
+void self_attention_backward(const AttentionViews *sequences, const AttentionViews *gradients, int count, Heads heads);

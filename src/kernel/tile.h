@@ -1,6 +1,6 @@
 /* tile.h: the innermost loop of a product, which holds a tile of C in registers.
  *
- * A template: product.c includes it once for each vector width, defining TILE(name) (which makes a name its own),
+ * A template: matmul.c includes it once for each vector width, defining TILE(name) (which makes a name its own),
  * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile), ADD_PAIRS(sum, a, b) (which adds the dot
  * products of pairs of 16-bit integers) and WIDENED(bytes) (a vector of such pairs).
  */

@@ -4,7 +4,7 @@
 
 #include "nn/ops.h"
 
-static void memo_set(Memo *memo, const float *values, size_t count)
+static void memo_set(CacheSlot *memo, const float *values, size_t count)
 {
 	ARRAY_RESERVE(*memo, count);
 	if (count)
@@ -12,31 +12,31 @@ static void memo_set(Memo *memo, const float *values, size_t count)
 	memo->count = count;
 }
 
-static Memo *memo_of(State *s, size_t index)
+static CacheSlot *memo_of(Cache *s, size_t index)
 {
 	while (s->count <= index)
-		ARRAY_PUSH(*s, (Memo){0});
+		ARRAY_PUSH(*s, (CacheSlot){0});
 	return &s->at[index];
 }
 
-void state_copy(State *to, const State *from)
+void state_copy(Cache *to, const Cache *from)
 {
 	for (size_t i = 0; i < MAX(from->count, to->count); i++) {
-		const Memo memo = i < from->count ? from->at[i] : (Memo){0};
+		const CacheSlot memo = i < from->count ? from->at[i] : (CacheSlot){0};
 
 		memo_set(memo_of(to, i), memo.at, memo.count);
 	}
 }
 
-void state_free(State *s)
+void state_free(Cache *s)
 {
 	for (size_t i = 0; i < s->count; i++)
 		free(s->at[i].at);
 	free(s->at);
-	*s = (State){0};
+	*s = (Cache){0};
 }
 
-Pass pass_begin(Tape *t, const Item *items, int count)
+Batch batch_begin(Tape *t, const Sequence *items, int count)
 {
 	Interval *sequences = TAPE_NEW(t, Interval, count);
 	int rows = 0;
@@ -53,43 +53,43 @@ Pass pass_begin(Tape *t, const Item *items, int count)
 			ids[row] = items[i].ids[items[i].from + row - sequences[i].from];
 			sequence[row] = i;
 		}
-	return (Pass){t, items, count, sequences, rows, ids, sequence, 0};
+	return (Batch){t, items, count, sequences, rows, ids, sequence, 0};
 }
 
-Pass pass_of_sources(const Pass *p)
+Batch batch_of_sources(const Batch *p)
 {
-	Item *items = TAPE_NEW(p->tape, Item, p->count);
+	Sequence *items = TAPE_NEW(p->tape, Sequence, p->count);
 
 	for (int i = 0; i < p->count; i++) {
-		const Item *pair = &p->items[i];
+		const Sequence *pair = &p->items[i];
 
-		items[i] = (Item){.ids = pair->source,
-		                  .to = pair->from == 0 ? pair->source_length : 0,
-		                  .words = pair->words,
-		                  .word_count = pair->word_count,
-		                  .vectors = pair->vectors};
+		items[i] = (Sequence){.ids = pair->source,
+		                      .to = pair->from == 0 ? pair->source_length : 0,
+		                      .words = pair->words,
+		                      .word_count = pair->word_count,
+		                      .vectors = pair->vectors};
 	}
-	return pass_begin(p->tape, items, p->count);
+	return batch_begin(p->tape, items, p->count);
 }
 
-Span pass_word(const Pass *p, const Vocab *vocab, int row)
+Span batch_word(const Batch *p, const Vocab *vocab, int row)
 {
-	const Item *item = &p->items[p->sequence[row]];
-	const int position = pass_position(p, row);
+	const Sequence *item = &p->items[p->sequence[row]];
+	const int position = batch_position(p, row);
 
-	if (p->ids[row] == ID_START || p->ids[row] == ID_END)
+	if (p->ids[row] == ID_BOS || p->ids[row] == ID_EOS)
 		return span_of("");
 	return position < item->word_count ? item->words[position] : vocab_word(vocab, p->ids[row]);
 }
 
-static bool has_state(const Pass *p)
+static bool has_state(const Batch *p)
 {
 	assert(!(p->items[0].state && p->tape->recording));
 	return p->items[0].state;
 }
 
 /* Appends to a memo, and gives the last `keep` of its earlier rows with the new ones. Older rows go now and then. */
-static Mat memo_append(Memo *memo, Mat added, int keep)
+static Mat memo_append(CacheSlot *memo, Mat added, int keep)
 {
 	const size_t cols = (size_t)added.cols, kept = MIN(memo->count / cols, (size_t)keep) * cols;
 
@@ -107,7 +107,7 @@ static Mat memo_append(Memo *memo, Mat added, int keep)
 }
 
 /* Each item's `fresh` rows of x, after up to `keep` remembered ones, where its state holds them. */
-static const Mat *append_each(Pass *p, Mat x, const Interval *fresh, int keep)
+static const Mat *append_each(Batch *p, Mat x, const Interval *fresh, int keep)
 {
 	const size_t index = p->memos++;
 	Mat *rows = TAPE_NEW(p->tape, Mat, p->count);
@@ -118,13 +118,13 @@ static const Mat *append_each(Pass *p, Mat x, const Interval *fresh, int keep)
 	return rows;
 }
 
-const Mat *remember(Pass *p, Mat x)
+const Mat *remember(Batch *p, Mat x)
 {
 	return has_state(p) ? append_each(p, x, p->sequences, INT32_MAX) : NULL;
 }
 
 /* The items' rows, as a context with a range for each item. */
-static Context with_past(Pass *p, Tensor *x, const Interval *fresh, int keep)
+static Context with_past(Batch *p, Tensor *x, const Interval *fresh, int keep)
 {
 	if (!has_state(p))
 		return (Context){x, fresh, p->count, NULL};
@@ -140,7 +140,7 @@ static Context with_past(Pass *p, Tensor *x, const Interval *fresh, int keep)
 }
 
 /* Gives each row of the pass the rows of its item: all of them, or with a `reach` that many up to its own. */
-static Context for_each_row(const Pass *p, Context items, int reach)
+static Context for_each_row(const Batch *p, Context items, int reach)
 {
 	Interval *ranges = TAPE_NEW(p->tape, Interval, p->rows);
 	Mat *apart = items.apart ? TAPE_NEW(p->tape, Mat, p->rows) : NULL;
@@ -158,14 +158,14 @@ static Context for_each_row(const Pass *p, Context items, int reach)
 	return (Context){items.rows, ranges, p->rows, apart};
 }
 
-Context recall_apart(Pass *p, Tensor *x, int window)
+Context recall_apart(Batch *p, Tensor *x, int window)
 {
 	const int reach = window ? window : INT32_MAX;
 
 	return for_each_row(p, with_past(p, x, p->sequences, reach - 1), reach);
 }
 
-Context recall(Pass *p, Tensor *x, int window)
+Context recall(Batch *p, Tensor *x, int window)
 {
 	const int reach = window ? window : INT32_MAX;
 	const Context items = with_past(p, x, p->sequences, reach - 1);
@@ -179,18 +179,18 @@ Context recall(Pass *p, Tensor *x, int window)
 	return for_each_row(p, context_with(items, items.rows), reach);
 }
 
-Context recall_source(Pass *p, const Pass *sources, Tensor *x)
+Context recall_source(Batch *p, const Batch *sources, Tensor *x)
 {
 	return for_each_row(p, with_past(p, x, sources->sequences, INT32_MAX), 0);
 }
 
-Tensor *recall_aligned(Pass *p, Tensor *x, const Interval *units)
+Tensor *recall_aligned(Batch *p, Tensor *x, const Interval *units)
 {
 	if (!has_state(p)) {
 		int *index = TAPE_NEW(p->tape, int, p->rows);
 
 		for (int row = 0; row < p->rows; row++)
-			index[row] = units[p->sequence[row]].from + pass_position(p, row);
+			index[row] = units[p->sequence[row]].from + batch_position(p, row);
 		return gather(p->tape, x, index, p->rows, 1);
 	}
 	const size_t index = p->memos++, cols = (size_t)x->value.cols;
@@ -198,8 +198,8 @@ Tensor *recall_aligned(Pass *p, Tensor *x, const Interval *units)
 
 	assert(x->value.stride == x->value.cols);
 	for (int i = 0; i < p->count; i++) {
-		const Item *item = &p->items[i];
-		Memo *memo = memo_of(item->state, index);
+		const Sequence *item = &p->items[i];
+		CacheSlot *memo = memo_of(item->state, index);
 
 		if (item->from == 0)
 			memo_set(memo, mat_row(x->value, units[i].from), (size_t)(units[i].to - units[i].from) * cols);
@@ -209,13 +209,13 @@ Tensor *recall_aligned(Pass *p, Tensor *x, const Interval *units)
 	return tape_constant(p->tape, rows);
 }
 
-float *const *pass_notes(Pass *p, const int *sizes)
+float *const *pass_notes(Batch *p, const int *sizes)
 {
 	const size_t index = p->memos++;
 	float **notes = TAPE_NEW(p->tape, float *, p->count);
 
 	for (int i = 0; i < p->count; i++) {
-		Memo *memo = has_state(p) ? memo_of(p->items[i].state, index) : NULL;
+		CacheSlot *memo = has_state(p) ? memo_of(p->items[i].state, index) : NULL;
 
 		if (memo && !memo->count)
 			memo_set(memo, tape_zeros(p->tape, 1, sizes[i]).data, (size_t)sizes[i]);
@@ -224,7 +224,7 @@ float *const *pass_notes(Pass *p, const int *sizes)
 	return notes;
 }
 
-Tensor *pass_recur(Pass *p, Tensor *inputs, Tensor *u, Cell cell)
+Tensor *pass_recur(Batch *p, Tensor *inputs, Tensor *u, Cell cell)
 {
 	Recurrence r = {.cell = cell, .runs = p->sequences, .count = p->count};
 
@@ -234,7 +234,7 @@ Tensor *pass_recur(Pass *p, Tensor *inputs, Tensor *u, Cell cell)
 
 	r.carry = tape_zeros(p->tape, p->count, 2 * u->value.cols);
 	for (int i = 0; i < p->count; i++) {
-		const Memo *memo = memo_of(p->items[i].state, index);
+		const CacheSlot *memo = memo_of(p->items[i].state, index);
 
 		if (memo->count)
 			memcpy(mat_row(r.carry, i), memo->at, memo->count * sizeof *memo->at);

@@ -9,65 +9,65 @@
 #include "nn/recur.h"
 #include "token/vocab.h"
 
-typedef ARRAY(float) Memo;
-typedef ARRAY(Memo) State; /* {0} at a sequence's start */
+typedef ARRAY(float) CacheSlot;
+typedef ARRAY(CacheSlot) Cache; /* {0} at a sequence's start */
 
-void state_copy(State *to, const State *from);
-void state_free(State *s);
+void state_copy(Cache *to, const Cache *from);
+void state_free(Cache *s);
 
 /* A sequence in a batch. Ids past the vocabulary are a source's unknown words, which can be copied. */
 typedef struct {
-	const Id *ids;    /* ID_START, then words */
+	const Id *ids;    /* ID_BOS, then words */
 	int from, to;     /* the positions that are fed: at least one, and straight after those fed before */
 	int asked;        /* the first position whose next word is wanted */
 	int window;       /* the position at which its state began, if the text has outgrown the context */
-	const Id *source; /* of a pair, ending in ID_END */
+	const Id *source; /* of a pair, ending in ID_EOS */
 	int source_length;
-	State *state; /* for all of a batch or for none */
+	Cache *state; /* for all of a batch or for none */
 	/* For models that need more than ids. Both run beside the source if there is one, else beside the ids. */
 	const Span *words; /* as written, with their features; later ones are spelt by the vocabulary */
 	int word_count;
 	const float *vectors; /* from a stream; a model that has its embedder computes them instead */
 	bool reversed;        /* the text runs from its end: for all of a batch or for none */
-} Item;
+} Sequence;
 
 typedef struct {
 	Tape *tape;
-	const Item *items;
+	const Sequence *items;
 	int count;
 	const Interval *sequences; /* [count] each item's rows */
 	int rows;
 	const Id *ids;       /* [rows] */
 	const int *sequence; /* [rows] the item that a row belongs to */
 	size_t memos;        /* used so far */
-} Pass;
+} Batch;
 
-Pass pass_begin(Tape *t, const Item *items, int count);
+Batch batch_begin(Tape *t, const Sequence *items, int count);
 /* A pass over the sources of the items that start here. Other items have no rows in it. */
-Pass pass_of_sources(const Pass *p);
+Batch batch_of_sources(const Batch *p);
 
-static inline int pass_position(const Pass *p, int row)
+static inline int batch_position(const Batch *p, int row)
 {
 	return p->items[p->sequence[row]].from + row - p->sequences[p->sequence[row]].from;
 }
 
 /* How a row's word is written, features and all; empty for a marker. */
-Span pass_word(const Pass *p, const Vocab *vocab, int row);
+Span batch_word(const Batch *p, const Vocab *vocab, int row);
 
 /* For each row of x, the last `window` rows of its sequence up to itself, earlier passes' included; 0 means all. */
-Context recall(Pass *p, Tensor *x, int window);
-Context recall_apart(Pass *p, Tensor *x, int window); /* the same without copying, so the rows may lie apart */
+Context recall(Batch *p, Tensor *x, int window);
+Context recall_apart(Batch *p, Tensor *x, int window); /* the same without copying, so the rows may lie apart */
 /* For each row of p, all its item's rows of x, which may lie apart. x is a result of the pass `sources`, now or at the
  * item's start. */
-Context recall_source(Pass *p, const Pass *sources, Tensor *x);
+Context recall_source(Batch *p, const Batch *sources, Tensor *x);
 /* For models with an output for each unit of the source: each row's own unit. Item i's units are x[units[i]], given
  * in the pass where it starts.
  */
-Tensor *recall_aligned(Pass *p, Tensor *x, const Interval *units);
+Tensor *recall_aligned(Batch *p, Tensor *x, const Interval *units);
 /* Adds the rows of x to those of earlier passes, and gives each item's, where its state keeps them. NULL if there is no
  * state. */
-const Mat *remember(Pass *p, Mat x);
+const Mat *remember(Batch *p, Mat x);
 /* For each item, sizes[i] values that are zero at its start, and later as its last pass left them. */
-float *const *pass_notes(Pass *p, const int *sizes);
+float *const *pass_notes(Batch *p, const int *sizes);
 /* A forward recurrence along each sequence, carrying on from earlier passes. */
-Tensor *pass_recur(Pass *p, Tensor *inputs, Tensor *u, Cell cell);
+Tensor *pass_recur(Batch *p, Tensor *inputs, Tensor *u, Cell cell);

@@ -19,7 +19,7 @@ Branches branches_new(Model *m, int convolved_width, int attended_width, bool ce
 	return b;
 }
 
-Tensor *feature_map(Pass *p, const Model *m, Tensor *x, Linear filters, bool centred)
+Tensor *feature_map(Batch *p, const Model *m, Tensor *x, Linear filters, bool centred)
 {
 	Tensor *h = activate(p->tape, convolve(p, x, filters, centred), (Activation)m->settings.activation);
 
@@ -30,7 +30,7 @@ Tensor *feature_map(Pass *p, const Model *m, Tensor *x, Linear filters, bool cen
 	return pool(p->tape, near.rows, near.ranges, near.count);
 }
 
-Tensor *branches_convolve(Pass *p, const Model *m, const Branches *b, Tensor *x)
+Tensor *branches_convolve(Batch *p, const Model *m, const Branches *b, Tensor *x)
 {
 	if (!m->settings.filters)
 		return x;
@@ -39,19 +39,20 @@ Tensor *branches_convolve(Pass *p, const Model *m, const Branches *b, Tensor *x)
 	return add(p->tape, x, BRANCH_SCALE, linear(p->tape, h, b->filtered));
 }
 
-Features branches_attend(Pass *p, const Model *m, const Branches *b, Tensor *x)
+Features branches_attend(Batch *p, const Model *m, const Branches *b, Tensor *x)
 {
 	const int heads = m->settings.heads, inner = heads * HEAD_WIDTH;
 	Tape *t = p->tape;
 
 	if (!heads)
 		return (Features){.x = x};
-	Tensor *qkv = linear(t, drop(p, m, normalise(t, x, b->norm)), b->project);
+	Tensor *qkv = linear(t, drop(p, m, layer_norm(t, x, b->norm)), b->project);
 	Tensor *both = columns(t, qkv, inner, 2 * inner);
 	const Context seen =
 		b->centred ? surroundings(p, both, m->settings.span, true) : recall_apart(p, both, m->settings.span);
-	Tensor *a = softmax(t, match(t, columns(t, qkv, 0, inner), context_columns(t, seen, 0, inner), heads), heads);
-	Tensor *z = linear(t, blend(t, a, context_columns(t, seen, inner, inner), heads), b->read);
+	Tensor *a = softmax(
+		t, attention_scores(t, columns(t, qkv, 0, inner), context_columns(t, seen, 0, inner), heads), heads);
+	Tensor *z = linear(t, attention_apply(t, a, context_columns(t, seen, inner, inner), heads), b->read);
 
 	return (Features){.x = add(t, x, BRANCH_SCALE, z), .attention = a, .heads = heads, .seen = seen.ranges};
 }

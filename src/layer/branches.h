@@ -14,7 +14,7 @@ typedef struct {
 } Branches;
 
 Branches branches_new(Model *m, int convolved_width, int attended_width, bool centred);
-Tensor *branches_convolve(Pass *p, const Model *m, const Branches *b, Tensor *x);
-Features branches_attend(Pass *p, const Model *m, const Branches *b, Tensor *x);
+Tensor *branches_convolve(Batch *p, const Model *m, const Branches *b, Tensor *x);
+Features branches_attend(Batch *p, const Model *m, const Branches *b, Tensor *x);
 /* A convolution, the activation and any pooling: the paper's Eqs. 27-28 and 56. */
-Tensor *feature_map(Pass *p, const Model *m, Tensor *x, Linear filters, bool centred);
+Tensor *feature_map(Batch *p, const Model *m, Tensor *x, Linear filters, bool centred);

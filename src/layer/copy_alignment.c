@@ -5,7 +5,7 @@
 /* An item's notes: the offset after the latest place, then whether each word of the source has been written. */
 enum { ONWARD, WRITTEN };
 
-static int move_on(const Item *item, Id word, float *notes)
+static int move_on(const Sequence *item, Id word, float *notes)
 {
 	const int onward = (int)notes[ONWARD], end = item->source_length - 1;
 	int place = end;
@@ -21,9 +21,9 @@ static int move_on(const Item *item, Id word, float *notes)
 	return place;
 }
 
-static int cue_of(const Item *item, Id word, const float *notes, int j)
+static int cue_of(const Sequence *item, Id word, const float *notes, int j)
 {
-	static const int farthest[TRAIL_CUES / 2 - 2] = {-5, -1, 0, 1, 4, 9}; /* of each band but the last */
+	static const int farthest[COVERAGE_FEATURES / 2 - 2] = {-5, -1, 0, 1, 4, 9}; /* of each band but the last */
 	const int distance = j - (int)notes[ONWARD];
 	int band = 1;
 
@@ -32,7 +32,7 @@ static int cue_of(const Item *item, Id word, const float *notes, int j)
 	return 2 * (j && item->source[j - 1] == word ? 0 : band) + (int)notes[WRITTEN + j];
 }
 
-Trail trail_follow(Pass *p)
+CopyAlignment copy_align(Batch *p)
 {
 	int *sizes = TAPE_NEW(p->tape, int, p->count), widest = 1;
 
@@ -41,16 +41,18 @@ Trail trail_follow(Pass *p)
 		widest = MAX(widest, p->items[i].source_length);
 	}
 	float *const *notes = pass_notes(p, sizes);
-	int *places = TAPE_NEW(p->tape, int, p->rows), *cues = TAPE_NEW(p->tape, int, (size_t)p->rows *(size_t)widest);
+	int *places = TAPE_NEW(p->tape, int, p->rows),
+	    *coverage = TAPE_NEW(p->tape, int, (size_t)p->rows *(size_t)widest);
 
-	for (int row = 0, *cue = cues; row < p->rows; row++) {
+	for (int row = 0, *cue = coverage; row < p->rows; row++) {
 		const int i = p->sequence[row];
-		const Item *item = &p->items[i];
+		const Sequence *item = &p->items[i];
 
 		places[row] = move_on(item, p->ids[row], notes[i]);
 		for (int j = 0; j < widest; j++)
-			*cue++ = j < item->source_length ? row * TRAIL_CUES + cue_of(item, p->ids[row], notes[i], j)
-			                                 : NO_ROW;
+			*cue++ = j < item->source_length
+			                 ? row * COVERAGE_FEATURES + cue_of(item, p->ids[row], notes[i], j)
+			                 : NO_ROW;
 	}
-	return (Trail){places, cues, widest};
+	return (CopyAlignment){places, coverage, widest};
 }

@@ -31,7 +31,7 @@ Tensor *encoder_states(Tape *t, const Model *m, const Encoder *e, Context sequen
 	return x;
 }
 
-Tensor *encoder_read(Pass *sources, const Model *m, const Encoder *e)
+Tensor *encoder_read(Batch *sources, const Model *m, const Encoder *e)
 {
 	if (!sources->rows)
 		return tape_tensor(sources->tape, 0, e->width);

@@ -14,4 +14,4 @@ Tensor *encoder_states(Tape *t, const Model *m, const Encoder *e, Context sequen
 /* A state for each word of the sources: convolution, the BiLSTM, then attention, which is CANBLWO's conditional form.
  * Empty in the passes after the first.
  */
-Tensor *encoder_read(Pass *sources, const Model *m, const Encoder *e);
+Tensor *encoder_read(Batch *sources, const Model *m, const Encoder *e);

@@ -48,7 +48,7 @@ void head_narrow(Model *m)
 }
 
 /* The pointer is Merity et al.'s (2017): one softmax over the earlier positions and a sentinel for the vocabulary. */
-Features head_prepare(const Model *m, Pass *p, Features body)
+Features head_prepare(const Model *m, Batch *p, Features body)
 {
 	enum { SENTINEL_START = 4 }; /* the pointer starts nearly shut, so that the softmax gets its gradient */
 	Tape *t = p->tape;
@@ -60,7 +60,7 @@ Features head_prepare(const Model *m, Pass *p, Features body)
 	if (points_into_text(m)) {
 		Tensor *qks = linear(t, f.x, m->head.pointer), *start = tape_filled(t, p->rows, 1, SENTINEL_START);
 		const Context keys = recall_apart(p, columns(t, qks, POINTER_WIDTH, POINTER_WIDTH), m->settings.span);
-		Tensor *scores = match(t, columns(t, qks, 0, POINTER_WIDTH), keys, 1);
+		Tensor *scores = attention_scores(t, columns(t, qks, 0, POINTER_WIDTH), keys, 1);
 
 		f.pointer = concat(t, add(t, start, 1, columns(t, qks, 2 * POINTER_WIDTH, 1)), scores);
 		f.pointed = keys.ranges;
@@ -82,22 +82,22 @@ static Linear output_layer(Tape *t, const Model *m)
 	return fixed;
 }
 
-int head_questions(const Pass *p, const Question **questions)
+int head_questions(const Batch *p, const Position **questions)
 {
-	Question *list = TAPE_NEW(p->tape, Question, p->rows);
+	Position *list = TAPE_NEW(p->tape, Position, p->rows);
 	int count = 0;
 
 	for (int i = 0; i < p->count; i++) {
-		const Item *item = &p->items[i];
+		const Sequence *item = &p->items[i];
 
 		for (int position = MAX(item->from, item->asked); position < item->to; position++)
-			list[count++] = (Question){item, position, p->sequences[i].from + position - item->from};
+			list[count++] = (Position){item, position, p->sequences[i].from + position - item->from};
 	}
 	*questions = list;
 	return count;
 }
 
-static Tensor *asked_rows(Tape *t, Tensor *x, const Question *questions, int count)
+static Tensor *asked_rows(Tape *t, Tensor *x, const Position *questions, int count)
 {
 	if (count == x->value.rows)
 		return x;
@@ -108,7 +108,7 @@ static Tensor *asked_rows(Tape *t, Tensor *x, const Question *questions, int cou
 	return gather(t, x, index, count, 1);
 }
 
-const Id *head_seen_words(Question q, Interval range)
+const Id *head_seen_words(Position q, Interval range)
 {
 	return q.item->source ? q.item->source : q.item->ids + q.position + 1 - (range.to - range.from);
 }
@@ -120,7 +120,7 @@ typedef struct {
 	int count;
 } Places;
 
-static Places places_of(Features f, const Tensor *weights, const Question *questions, int i)
+static Places places_of(Features f, const Tensor *weights, const Position *questions, int i)
 {
 	static const float all_to_softmax = 1;
 
@@ -131,12 +131,12 @@ static Places places_of(Features f, const Tensor *weights, const Question *quest
 	return (Places){mat_row(weights->value, i), head_seen_words(questions[i], range), range.to - range.from};
 }
 
-static Tensor *pointer_weights(Tape *t, Features f, const Question *questions, int count)
+static Tensor *pointer_weights(Tape *t, Features f, const Position *questions, int count)
 {
 	return f.pointer ? softmax(t, asked_rows(t, f.pointer, questions, count), 1) : NULL;
 }
 
-static Id target_of(Question q)
+static Id target_of(Position q)
 {
 	return q.item->ids[q.position + 1];
 }
@@ -181,23 +181,23 @@ static Linear shortened(Tape *t, Linear output, const Shortlist *list)
 	return (Linear){gather(t, output.w, list->words, list->count, 1), bias};
 }
 
-double head_weight(const Model *m, const Item *items, int count)
+double head_weight(const Model *m, const Sequence *items, int count)
 {
 	double asked = 0;
 
-	for (const Item *item = items; item < items + count; item++)
+	for (const Sequence *item = items; item < items + count; item++)
 		asked += item->to - MAX(item->from, item->asked);
 	return 1 / (m->settings.loss == LOSS_RECORD ? count : asked);
 }
 
-Tally head_loss(const Model *m, const Pass *p, Features f, const Shortlist *shortlist, double weight)
+LossStats head_loss(const Model *m, const Batch *p, Features f, const Shortlist *shortlist, double weight)
 {
 	Tape *t = p->tape;
-	const Question *questions;
+	const Position *questions;
 	const int count = head_questions(p, &questions);
 	Tensor *x = asked_rows(t, f.x, questions, count), *pointer = pointer_weights(t, f, questions, count);
 	LossRow *rows = TAPE_NEW(t, LossRow, count);
-	Tally tally = {.count = count};
+	LossStats tally = {.count = count};
 	const Linear output = output_layer(t, m);
 
 	for (int i = 0; i < count; i++)
@@ -215,7 +215,7 @@ Tally head_loss(const Model *m, const Pass *p, Features f, const Shortlist *shor
 	return tally;
 }
 
-int head_outcomes(const Model *m, const Item *item)
+int head_outcomes(const Model *m, const Sequence *item)
 {
 	Id outcomes = (Id)model_output_count(m);
 
@@ -225,7 +225,7 @@ int head_outcomes(const Model *m, const Item *item)
 }
 
 /* Turns a row of network probabilities into p. `scratch` has room for the vocabulary. */
-static void mix_row(const Model *m, Question q, Places places, float *p, float *scratch)
+static void mix_row(const Model *m, Position q, Places places, float *p, float *scratch)
 {
 	const int words = (int)vocab_size(model_outputs(m));
 	const size_t length = (size_t)q.position + 1;
@@ -246,20 +246,20 @@ static void find_logits(const Model *m, Tape *t, Mat logits, Mat x)
 	const Linear output = output_layer(t, m);
 
 	if (!m->head.deviations) {
-		mat_affine(logits, x, tape_forwards(t, output.w), linear_bias(output));
+		matmul_bias(logits, x, tape_forwards(t, output.w), linear_bias(output));
 		return;
 	}
 	const Mat scaled = tape_mat(t, x.rows, x.cols);
 
 	mat_scale_columns(scaled, x, m->head.deviations);
-	mat_affine(logits, scaled, m->head.narrow.packed, linear_bias(output));
+	matmul_bias(logits, scaled, m->head.narrow.packed, linear_bias(output));
 }
 
 /* The marks that can be predicted hand their probability to our markers. */
 static void move_marks(const Pretrained *pretrained, float *p)
 {
 	for (Id marker = 0; marker < ID_FIRST_WORD; marker++) {
-		const int row = marker == ID_START ? -1 : pretrained_row(pretrained, marker);
+		const int row = marker == ID_BOS ? -1 : pretrained_row(pretrained, marker);
 
 		p[marker] = row < 0 ? 0 : p[ID_FIRST_WORD + row];
 		if (row >= 0)
@@ -267,7 +267,7 @@ static void move_marks(const Pretrained *pretrained, float *p)
 	}
 }
 
-Mat head_distributions(const Model *m, Tape *t, Features f, const Question *questions, int count)
+Mat head_distributions(const Model *m, Tape *t, Features f, const Position *questions, int count)
 {
 	const int words = model_output_count(m), first = m->pretrained ? ID_FIRST_WORD : 0;
 	int outcomes = words;

@@ -11,22 +11,22 @@
 
 /* A position whose next word is wanted. */
 typedef struct {
-	const Item *item;
+	const Sequence *item;
 	int position;
 	int row; /* of the pass */
-} Question;
+} Position;
 
 typedef struct {
 	double loss; /* summed, in nats */
 	double right, count;
-} Tally;
+} LossStats;
 
-static inline void tally_add(Tally *sum, Tally more)
+static inline void loss_stats_add(LossStats *sum, LossStats more)
 {
-	*sum = (Tally){sum->loss + more.loss, sum->right + more.right, sum->count + more.count};
+	*sum = (LossStats){sum->loss + more.loss, sum->right + more.right, sum->count + more.count};
 }
 
-static inline double tally_loss(Tally t)
+static inline double loss_stats_mean(LossStats t)
 {
 	return t.loss / t.count;
 }
@@ -41,17 +41,18 @@ typedef struct {
 
 void head_build(Model *m);
 void head_narrow(Model *m); /* readies a fixed model's output layer for integers, where they need it */
-Features head_prepare(const Model *m, Pass *p, Features body); /* the head's work that needs the pass */
+Features head_prepare(const Model *m, Batch *p, Features body); /* the head's work that needs the pass */
 
-int head_questions(const Pass *p, const Question **questions);    /* in order of item and position */
-double head_weight(const Model *m, const Item *items, int count); /* that makes the loss of a step on these a mean */
+int head_questions(const Batch *p, const Position **questions); /* in order of item and position */
+double head_weight(const Model *m, const Sequence *items,
+                   int count); /* that makes the loss of a step on these a mean */
 /* Scores the word after each asked position, and starts the gradient of `weight` times the summed loss. `shortlist` may
  * be NULL. */
-Tally head_loss(const Model *m, const Pass *p, Features f, const Shortlist *shortlist, double weight);
+LossStats head_loss(const Model *m, const Batch *p, Features f, const Shortlist *shortlist, double weight);
 
 /* The number of ids that an item's distribution covers: the vocabulary, and its source's unknown words. */
-int head_outcomes(const Model *m, const Item *item);
+int head_outcomes(const Model *m, const Sequence *item);
 /* A distribution for each question, in the tape's arena; columns past an item's outcomes are 0. */
-Mat head_distributions(const Model *m, Tape *t, Features f, const Question *questions, int count);
+Mat head_distributions(const Model *m, Tape *t, Features f, const Position *questions, int count);
 /* The words, one for each place, that this question's attention or pointer sees in `range`. */
-const Id *head_seen_words(Question q, Interval range);
+const Id *head_seen_words(Position q, Interval range);

@@ -33,7 +33,7 @@ void input_build(Model *m)
 	}
 }
 
-static Tensor *embedded(Pass *p, const Model *m)
+static Tensor *embedded(Batch *p, const Model *m)
 {
 	Tape *t = p->tape;
 	int *index = TAPE_NEW(t, int, p->rows);
@@ -42,7 +42,7 @@ static Tensor *embedded(Pass *p, const Model *m)
 		const bool dropped = t->recording && p->ids[i] >= ID_FIRST_WORD &&
 		                     random_uniform(&t->random) < m->settings.word_dropout;
 
-		index[i] = dropped || p->ids[i] >= vocab_size(&m->vocab) ? ID_UNKNOWN : (int)p->ids[i];
+		index[i] = dropped || p->ids[i] >= vocab_size(&m->vocab) ? ID_UNK : (int)p->ids[i];
 	}
 	/* The table starts with rows of length 1, to serve as an output layer too. */
 	return add(t, NULL, sqrtf((float)m->settings.embedding) * INPUT_DEVIATION,
@@ -60,14 +60,14 @@ static int byte_at(Span word, int i)
 }
 
 /* Each distinct word of the pass is encoded once. */
-static Tensor *spelt(const Pass *p, const Model *m)
+static Tensor *spelt(const Batch *p, const Model *m)
 {
 	Tape *t = p->tape;
 	Table words = {0};
 	int *word_of_row = TAPE_NEW(t, int, p->rows), positions = 0;
 
 	for (int row = 0; row < p->rows; row++)
-		word_of_row[row] = (int)table_add(&words, bare_word(pass_word(p, &m->vocab, row)));
+		word_of_row[row] = (int)table_add(&words, bare_word(batch_word(p, &m->vocab, row)));
 	const int count = (int)table_size(&words), most_bytes = count * LONGEST_SPELLING * BYTE_KERNEL;
 	Interval *ranges = TAPE_NEW(t, Interval, count);
 	int *bytes = TAPE_NEW(t, int, most_bytes);
@@ -89,13 +89,13 @@ static Tensor *spelt(const Pass *p, const Model *m)
 }
 
 /* A feature's text and its place on the token are hashed to a row of the table, so features need no vocabulary. */
-static Tensor *add_features(const Pass *p, const Model *m, Tensor *x)
+static Tensor *add_features(const Batch *p, const Model *m, Tensor *x)
 {
 	enum { MOST_FEATURES = 8 };
 	Span *rest = TAPE_NEW(p->tape, Span, p->rows), feature;
 
 	for (int row = 0; row < p->rows; row++) {
-		const Span token = pass_word(p, &m->vocab, row);
+		const Span token = batch_word(p, &m->vocab, row);
 		const size_t bare = bare_word(token).size;
 
 		rest[row] = bare < token.size ? span_skip(token, bare + 1) : (Span){0};
@@ -119,13 +119,13 @@ static Tensor *add_features(const Pass *p, const Model *m, Tensor *x)
 	return x;
 }
 
-static Mat given_vectors(const Pass *p, const Model *m)
+static Mat given_vectors(const Batch *p, const Model *m)
 {
 	const int width = embedder_width(&m->vectors);
 	const Mat vectors = tape_mat(p->tape, p->rows, width / m->vectors.directions * vector_directions(m));
 
 	for (int i = 0; i < p->count; i++) {
-		const Item *item = &p->items[i];
+		const Sequence *item = &p->items[i];
 		const ptrdiff_t stride = m->vectors.pooling ? 0 : width;
 		const Mat given = {(float *)item->vectors + item->from * stride, item->to - item->from, vectors.cols,
 		                   stride};
@@ -135,7 +135,7 @@ static Mat given_vectors(const Pass *p, const Model *m)
 	return vectors;
 }
 
-static Mat vectors_of(Pass *p, const Model *m)
+static Mat vectors_of(Batch *p, const Model *m)
 {
 	if (!m->embedder)
 		return given_vectors(p, m);
@@ -148,7 +148,7 @@ static Mat vectors_of(Pass *p, const Model *m)
 }
 
 /* ELMo's mix: softmax weights over the layers, the same in each direction. */
-static Tensor *mixed_layers(Pass *p, const Model *m)
+static Tensor *mixed_layers(Batch *p, const Model *m)
 {
 	Tape *t = p->tape;
 	const int layers = m->vectors.layers, halves = p->rows * vector_directions(m);
@@ -160,17 +160,17 @@ static Tensor *mixed_layers(Pass *p, const Model *m)
 		ranges[i] = (Interval){i * layers, (i + 1) * layers};
 	const Context each = {tape_constant(t, mat_of(vectors.data, halves * layers, m->vectors.units)), ranges, halves,
 	                      NULL};
-	Tensor *mixed = blend(t, gather(t, softmax(t, m->input.layer_scores, 1), first, halves, 1), each, 1);
+	Tensor *mixed = attention_apply(t, gather(t, softmax(t, m->input.layer_scores, 1), first, halves, 1), each, 1);
 
 	return reshape(t, mixed, p->rows, vector_directions(m) * m->vectors.units);
 }
 
-static Tensor *under_dropout(const Pass *p, const Model *m, Tensor *x)
+static Tensor *under_dropout(const Batch *p, const Model *m, Tensor *x)
 {
 	return dropout(p->tape, x, m->settings.input_dropout, p->sequence);
 }
 
-Tensor *input_read(Pass *p, const Model *m)
+Tensor *input_read(Batch *p, const Model *m)
 {
 	Tape *t = p->tape;
 	Tensor *x = embedded(p, m);
@@ -184,7 +184,7 @@ Tensor *input_read(Pass *p, const Model *m)
 	return under_dropout(p, m, x);
 }
 
-Tensor *input_embedding(Pass *p, const Model *m)
+Tensor *input_embedding(Batch *p, const Model *m)
 {
 	return under_dropout(p, m, embedded(p, m));
 }

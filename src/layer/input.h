@@ -8,9 +8,9 @@
 
 void input_build(Model *m);
 /* [rows, embedding] for the text of a next-word model, or a pass over sources; under word and input dropout. */
-Tensor *input_read(Pass *p, const Model *m);
+Tensor *input_read(Batch *p, const Model *m);
 /* The embedding alone, under the same dropout. */
-Tensor *input_embedding(Pass *p, const Model *m);
+Tensor *input_embedding(Batch *p, const Model *m);
 
 static inline bool input_needs_words(const Model *m)
 {

@@ -46,7 +46,7 @@ static Tensor *state_weights(Tape *t, const Model *m, Recurrent r)
 	return dropout(t, r.state, m->settings.weight_dropout, NULL);
 }
 
-Tensor *recurrent_forwards(Pass *p, const Model *m, Recurrent r, Tensor *x)
+Tensor *recurrent_forwards(Batch *p, const Model *m, Recurrent r, Tensor *x)
 {
 	Tensor *inputs = linear(p->tape, x, r.input);
 
@@ -59,12 +59,12 @@ Tensor *recurrent_over(Tape *t, const Model *m, Recurrent r, Context inputs, boo
 	             (Recurrence){r.cell, inputs.ranges, inputs.count, backwards, last_only, {0}});
 }
 
-Tensor *drop(Pass *p, const Model *m, Tensor *x)
+Tensor *drop(Batch *p, const Model *m, Tensor *x)
 {
 	return dropout(p->tape, x, m->settings.dropout, p->sequence);
 }
 
-Context surroundings(Pass *p, Tensor *x, int width, bool centred)
+Context surroundings(Batch *p, Tensor *x, int width, bool centred)
 {
 	if (!centred)
 		return recall(p, x, width);
@@ -79,7 +79,7 @@ Context surroundings(Pass *p, Tensor *x, int width, bool centred)
 	return (Context){x, ranges, p->rows, NULL};
 }
 
-Tensor *convolve(Pass *p, Tensor *x, Linear filters, bool centred)
+Tensor *convolve(Batch *p, Tensor *x, Linear filters, bool centred)
 {
 	const int kernel = filters.w->value.cols / x->value.cols, places = p->rows * kernel;
 	const Context near = surroundings(p, x, kernel, centred);

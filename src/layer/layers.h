@@ -22,13 +22,13 @@ typedef struct {
 } Recurrent;
 
 Recurrent recurrent_new(Model *m, const char *name, int layer, Cell cell, int in, int units);
-Tensor *recurrent_forwards(Pass *p, const Model *m, Recurrent r, Tensor *x); /* along each sequence, with its state */
+Tensor *recurrent_forwards(Batch *p, const Model *m, Recurrent r, Tensor *x); /* along each sequence, with its state */
 /* From a zero state over each range of rows that have been through r.input; see Recurrence. */
 Tensor *recurrent_over(Tape *t, const Model *m, Recurrent r, Context inputs, bool backwards, bool last_only);
 
 /* The model's dropout, on a row for each position. A sequence keeps one mask throughout (Gal and Ghahramani, 2016). */
-Tensor *drop(Pass *p, const Model *m, Tensor *x);
+Tensor *drop(Batch *p, const Model *m, Tensor *x);
 /* `width` rows (0 for all) that end at each row, or if `centred` lie around it, which needs whole sequences. */
-Context surroundings(Pass *p, Tensor *x, int width, bool centred);
+Context surroundings(Batch *p, Tensor *x, int width, bool centred);
 /* Each row's surroundings, in order and with zeros past a sequence's ends, through one linear map. */
-Tensor *convolve(Pass *p, Tensor *x, Linear filters, bool centred);
+Tensor *convolve(Batch *p, Tensor *x, Linear filters, bool centred);

@@ -54,7 +54,7 @@ static Tensor *join(Tape *t, const Model *m, const Stack *s, Tensor *forward, Te
 	return add(t, forward, BRANCH_SCALE / 4, linear(t, dropout(t, backward, m->settings.dropout, NULL), s->merge));
 }
 
-static Tensor *rerun_prefixes(Pass *p, const Model *m, const Stack *s, Tensor *first_forward, Context backward_inputs,
+static Tensor *rerun_prefixes(Batch *p, const Model *m, const Stack *s, Tensor *first_forward, Context backward_inputs,
                               Context *states)
 {
 	Tape *t = p->tape;
@@ -76,7 +76,7 @@ static Tensor *rerun_prefixes(Pass *p, const Model *m, const Stack *s, Tensor *f
 	return join(t, m, s, f, context_ends(t, context_with(c, b), false));
 }
 
-Tensor *stack_run(Pass *p, const Model *m, const Stack *s, Tensor *x, Context *states)
+Tensor *stack_run(Batch *p, const Model *m, const Stack *s, Tensor *x, Context *states)
 {
 	Tape *t = p->tape;
 	Tensor *h = recurrent_forwards(p, m, s->forward[0], x);

@@ -17,5 +17,5 @@ Stack stack_new(Model *m, Cell cell, int in);
 /* A row for each position: the top layer's last state in each direction. If `states` is not NULL, it receives each
  * prefix's top states, both directions side by side, at every word of its window; the stack must go both ways.
  */
-Tensor *stack_run(Pass *p, const Model *m, const Stack *s, Tensor *x, Context *states);
+Tensor *stack_run(Batch *p, const Model *m, const Stack *s, Tensor *x, Context *states);
 int stack_state_width(const Model *m); /* of those states */

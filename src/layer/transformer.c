@@ -2,7 +2,7 @@
 
 enum { GROUP_ROWS = 576 /* read at once: enough to keep the products busy, and few enough to stay in the cache */ };
 
-const Tier fine_tuning_tiers[] = {
+const SizePreset fine_tuning_tiers[] = {
 	{0, "dropout=0.1 weight-decay=0.01 lr=1e-4 cooldown=0.9 batch=8 epochs=3 patience=2"},
 	{1000000, "batch=32 epochs=1"},
 	{0},
@@ -50,27 +50,27 @@ Tensor *transformer_output(Model *m, const char *name)
 	return p->tied ? m->input.embedding : weights_add(&m->weights, p->rows, p->width, 0, "%s", name);
 }
 
-Tensor *transformer_words(Pass *p, const Model *m, Tensor *positions)
+Tensor *transformer_words(Batch *p, const Model *m, Tensor *positions)
 {
 	Tape *t = p->tape;
 	int *rows = TAPE_NEW(t, int, p->rows), *places = TAPE_NEW(t, int, p->rows);
 
 	for (int i = 0; i < p->rows; i++) {
 		rows[i] = pretrained_row(m->pretrained, p->ids[i]);
-		places[i] = pass_position(p, i) - p->items[p->sequence[i]].window;
+		places[i] = batch_position(p, i) - p->items[p->sequence[i]].window;
 	}
 	return add(t, gather(t, m->input.embedding, rows, p->rows, 1), 1, gather(t, positions, places, p->rows, 1));
 }
 
-Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear widen, Linear narrow)
+Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear ffn_up, Linear ffn_down)
 {
-	Tensor *h = activate(t, linear(t, x, widen), m->pretrained->activation);
+	Tensor *h = activate(t, linear(t, x, ffn_up), m->pretrained->activation);
 
-	return dropout(t, linear(t, h, narrow), m->settings.dropout, NULL);
+	return dropout(t, linear(t, h, ffn_down), m->settings.dropout, NULL);
 }
 
 /* Layers that need no gradient are not recorded, and give their memory back one by one. */
-Tensor *transformer_states(Pass *p, const Model *m)
+Tensor *transformer_states(Batch *p, const Model *m)
 {
 	const Family *family = m->pretrained->family;
 	Tape *t = p->tape;
@@ -101,9 +101,9 @@ static int count_wanted(const Interval *wanted, int count)
 	return rows;
 }
 
-static Tensor *read_group(Tape *t, const Model *m, const Item *sequences, const Interval *wanted, int count)
+static Tensor *read_group(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count)
 {
-	Pass pass = pass_begin(t, sequences, count);
+	Batch pass = batch_begin(t, sequences, count);
 	int *index = TAPE_NEW(t, int, count_wanted(wanted, count)), rows = 0;
 
 	for (int i = 0; i < count; i++)
@@ -112,7 +112,7 @@ static Tensor *read_group(Tape *t, const Model *m, const Item *sequences, const 
 	return gather(t, transformer_states(&pass, m), index, rows, 1);
 }
 
-Tensor *transformer_read(Tape *t, const Model *m, const Item *sequences, const Interval *wanted, int count)
+Tensor *transformer_read(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count)
 {
 	if (t->recording)
 		return read_group(t, m, sequences, wanted, count);

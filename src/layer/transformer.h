@@ -15,13 +15,13 @@ struct Family {
 	Activation activation; /* where config.json is silent */
 	float epsilon;
 	bool causal; /* a position sees no later one */
-	Tensor *(*embed)(Pass *p, const Model *m);
-	Tensor *(*layer)(Pass *p, const Model *m, int number, Tensor *x);
+	Tensor *(*embed)(Batch *p, const Model *m);
+	Tensor *(*layer)(Batch *p, const Model *m, int number, Tensor *x);
 	Tensor *(*finish)(Tape *t, const Model *m, Tensor *x); /* after the last layer; may be NULL */
 };
 
 extern const Family gpt2_family, bert_family;
-extern const Tier fine_tuning_tiers[];
+extern const SizePreset fine_tuning_tiers[];
 
 /* The papers give no settings for fine-tuning; these are the defaults of transformers' Trainer. */
 #define FINE_TUNING_PAPER "dropout=0.1 lr=5e-5 cooldown=1 batch=8 epochs=3 patience=0 keep=last hold-out=0"
@@ -35,9 +35,9 @@ void transformer_layers(Model *m, const char *name, void *body,
 Tensor *transformer_output(Model *m, const char *name); /* the embedding, or if it is not tied a weight of that name */
 
 /* For a layer. */
-Tensor *transformer_words(Pass *p, const Model *m, Tensor *positions); /* each row's embedding plus its position's */
-Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear widen, Linear narrow); /* with its dropout */
-Tensor *transformer_states(Pass *p, const Model *m); /* after all the layers that the model has */
+Tensor *transformer_words(Batch *p, const Model *m, Tensor *positions); /* each row's embedding plus its position's */
+Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear ffn_up, Linear ffn_down); /* with its dropout */
+Tensor *transformer_states(Batch *p, const Model *m); /* after all the layers that the model has */
 
 /* The states at the positions wanted[i] of each sequence, end to end. Each is fed whole, and fits the context. */
-Tensor *transformer_read(Tape *t, const Model *m, const Item *sequences, const Interval *wanted, int count);
+Tensor *transformer_read(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count);

@@ -33,7 +33,7 @@ static double weighted_mean(Matches list, const Memory *memory)
 	return ratio(sum, total);
 }
 
-static void keep_best(Rouge *best, Likeness l, const Memory *memory)
+static void keep_best(Rouge *best, BertAlignment l, const Memory *memory)
 {
 	if (!l.hyp.count || !l.ref.count)
 		return;
@@ -67,7 +67,7 @@ static void measure(Meter *m, double *sums)
 	Rouge best = {0};
 
 	for (size_t i = 0; i < m->line->ref_count; i++)
-		keep_best(&best, m->line->likenesses[i], NULL);
+		keep_best(&best, m->line->alignments[i], NULL);
 	rouge_put(m, best, sums);
 }
 
@@ -77,7 +77,7 @@ static void remember(Meter *m, double *sums) // NOLINT(readability-non-const-par
 
 	(void)sums;
 	ARRAY_RESERVE(memory->matches, 1);
-	for (const Likeness *l = m->line->likenesses; l < m->line->likenesses + m->line->ref_count; l++) {
+	for (const BertAlignment *l = m->line->alignments; l < m->line->alignments + m->line->ref_count; l++) {
 		store(memory, l->hyp);
 		store(memory, l->ref);
 		count_reference(memory, l->ref);
@@ -95,7 +95,7 @@ static void revise(Meter *m, double *sums, size_t stride)
 		Rouge best = {0};
 
 		for (size_t i = 0; i < memory->ref_counts.at[line]; i++, lengths += 2) {
-			keep_best(&best, (Likeness){{next, lengths[0]}, {next + lengths[0], lengths[1]}}, memory);
+			keep_best(&best, (BertAlignment){{next, lengths[0]}, {next + lengths[0], lengths[1]}}, memory);
 			next += lengths[0] + lengths[1];
 		}
 		rouge_put(m, best, sums + line * stride);
@@ -120,7 +120,7 @@ static void describe(Meter *m, Buffer *signature)
 	buffer_printf(signature, "|model:%s|layer:%d", m->settings->model, m->settings->layer);
 }
 
-#define BERTSCORE METRIC_MEAN, .cut = CUT_SPACES, .by_likeness = true, .describe = describe
+#define BERTSCORE METRIC_MEAN, .cut = CUT_SPACES, .needs_alignment = true, .describe = describe
 
 const Metric bertscore_metrics[] = {
 	{.name = "bertscore", .variant = "bert-score|idf:no", BERTSCORE, .measure = measure},

@@ -45,7 +45,7 @@ static void look_at(Looks *looks, Span text)
 		looks->having[t] += traits >> t & 1;
 }
 
-void advice_add(Advice *a, const Line *line)
+void input_warnings_add(InputWarnings *a, const Line *line)
 {
 	const bool sampled = ++a->lines <= SAMPLED_LINES;
 	bool has_blank = false;
@@ -116,7 +116,7 @@ static const Mismatch mismatches[] = {
          "write accents as separate characters (NFD), and those do not match composed ones"},
 };
 
-static void compare_sides(const Advice *a, const Scorer *s, const Mismatch *mismatch, const char *name)
+static void compare_sides(const InputWarnings *a, const Scorer *s, const Mismatch *mismatch, const char *name)
 {
 	const bool in_hyps = mismatch->only(&a->hyps, &a->refs);
 	bool minded = false;
@@ -127,7 +127,7 @@ static void compare_sides(const Advice *a, const Scorer *s, const Mismatch *mism
 		warning("%s: only the %s %s", name, in_hyps ? "hypotheses" : "references", mismatch->complaint);
 }
 
-static void judge_column(const Advice *a, const Scorer *s, const Column *c, const char *name)
+static void judge_column(const InputWarnings *a, const Scorer *s, const Column *c, const char *name)
 {
 	const Metric *metric = c->meter.metric;
 	const bool ascii = metric->cut == CUT_ROUGE && c->meter.settings->cut.ascii;
@@ -144,7 +144,7 @@ static void judge_column(const Advice *a, const Scorer *s, const Column *c, cons
 		        metric->name, a->first_perfect, ascii ? " (--ascii drops other letters)" : "");
 }
 
-void advice_give(const Advice *a, const Scorer *finished, const char *name)
+void input_warnings_give(const InputWarnings *a, const Scorer *finished, const char *name)
 {
 	if (a->lines == 1 && a->hyps.having[TRAIT_CARRIAGE_RETURN] + a->refs.having[TRAIT_CARRIAGE_RETURN] > 0)
 		warning("%s: scored as one line, since a CR without an LF does not end one", name);

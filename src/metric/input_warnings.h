@@ -25,7 +25,8 @@ typedef struct {
 	size_t lines;
 	size_t blank_ref_lines, first_blank_ref; /* lines count from 1 */
 	size_t first_perfect;                    /* the first line that equals a reference, or 0 */
-} Advice;
+} InputWarnings;
 
-void advice_add(Advice *a, const Line *line);
-void advice_give(const Advice *a, const Scorer *finished, const char *name); /* of the hypotheses' file */
+void input_warnings_add(InputWarnings *a, const Line *line);
+void input_warnings_give(const InputWarnings *a, const Scorer *finished,
+                         const char *name); /* of the hypotheses' file */

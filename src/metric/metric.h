@@ -24,7 +24,7 @@ typedef struct {
 	bool unknown;          /* scored as the unknown word */
 	bool best;             /* the model's first choice */
 	bool continues;        /* a piece of the same word as the token before */
-} Prediction;
+} TokenScore;
 
 /* A piece of one text, and its best cosine with a piece of another. */
 typedef struct {
@@ -40,16 +40,16 @@ typedef struct {
 /* Of a hypothesis and one reference. */
 typedef struct {
 	Matches hyp, ref;
-} Likeness;
+} BertAlignment;
 
 /* What is scored: a hypothesis with any references, or a model's predictions of a text. */
 typedef struct {
 	Span hyp;
 	const Span *refs;
 	size_t ref_count;
-	const Prediction *predictions; /* of each token, then of the line's end */
+	const TokenScore *predictions; /* of each token, then of the line's end */
 	size_t prediction_count;
-	const Likeness *likenesses; /* one for each reference, if a metric is by_likeness */
+	const BertAlignment *alignments; /* one for each reference, if a metric is needs_alignment */
 } Line;
 
 typedef struct Metric Metric;
@@ -87,10 +87,10 @@ struct Metric {
 	void (*describe)(Meter *m, Buffer *signature); /* adds the settings that `variant` cannot know */
 	/* Frees `state`. Unless the metric remembers, that also happens whenever word ids start afresh. */
 	void (*release)(void *state);
-	bool by_likeness; /* it needs a model to compare the texts first */
-	bool remembers;   /* its state holds words of earlier lines */
-	bool order_bound; /* a line's sums depend on the lines before it, so they cannot be resampled */
-	double max_cells; /* the most that the lengths of a hypothesis and a reference may multiply to */
+	bool needs_alignment; /* it needs a model to compare the texts first */
+	bool remembers;       /* its state holds words of earlier lines */
+	bool order_bound;     /* a line's sums depend on the lines before it, so they cannot be resampled */
+	double max_cells;     /* the most that the lengths of a hypothesis and a reference may multiply to */
 };
 
 typedef ARRAY(const Metric *) MetricList;

@@ -150,17 +150,17 @@ static size_t count_numbered(const Joined *j, const Text *hyp_text, const Text *
 {
 	typedef struct {
 		uint32_t in_ref, most_in_a_ref;
-	} Tally;
+	} LossStats;
 
 	const Words hyp = grams_after(j, 0, hyp_text, order);
-	Tally *tallies = NEW(Tally, j->kinds);
+	LossStats *tallies = NEW(LossStats, j->kinds);
 	size_t shared = 0;
 
 	for (size_t r = 0, before = hyp_text->ids.count; r < count; before += refs[r++].ids.count) {
 		const Words ref = grams_after(j, before, &refs[r], order);
 
 		for (size_t i = 0; i < ref.count; i++) {
-			Tally *t = &tallies[ref.at[i]];
+			LossStats *t = &tallies[ref.at[i]];
 
 			t->in_ref++;
 			t->most_in_a_ref += t->in_ref > t->most_in_a_ref;

@@ -6,7 +6,7 @@ typedef struct {
 	bool ended;
 } Input;
 
-struct Lineup {
+struct ParallelReader {
 	ARRAY(Input) inputs; /* the systems, then the reference files */
 	size_t system_count;
 	bool needs_refs;
@@ -14,7 +14,7 @@ struct Lineup {
 	Line *lines;
 };
 
-static void add_input(Lineup *l, const char *path, bool *stdin_taken)
+static void add_input(ParallelReader *l, const char *path, bool *stdin_taken)
 {
 	if (strcmp(path, "-") == 0) {
 		if (*stdin_taken)
@@ -24,9 +24,9 @@ static void add_input(Lineup *l, const char *path, bool *stdin_taken)
 	ARRAY_PUSH(l->inputs, (Input){.reader = reader_open_file(path)});
 }
 
-Lineup *lineup_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs)
+ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs)
 {
-	Lineup *l = NEW(Lineup, 1);
+	ParallelReader *l = NEW(ParallelReader, 1);
 	bool stdin_taken = false;
 
 	l->system_count = hyp_paths.count;
@@ -54,7 +54,7 @@ static _Noreturn void refuse_lengths(Input *a, Input *b)
 	     reader_name(b->reader), in_b);
 }
 
-static bool read_all(Lineup *l)
+static bool read_all(ParallelReader *l)
 {
 	Input *first = l->inputs.at;
 
@@ -77,7 +77,7 @@ static Span only_field(const Input *in)
 	return in->text;
 }
 
-static void take_files(Lineup *l)
+static void take_files(ParallelReader *l)
 {
 	for (size_t i = 0; i < l->system_count; i++)
 		l->lines[i].hyp = only_field(&l->inputs.at[i]);
@@ -86,7 +86,7 @@ static void take_files(Lineup *l)
 }
 
 /* Returns the fields after the system's hypothesis. Those of a blank line are one blank reference. */
-static Span take_hypothesis(Lineup *l, size_t system)
+static Span take_hypothesis(ParallelReader *l, size_t system)
 {
 	const Input *in = &l->inputs.at[system];
 	Span rest = in->text;
@@ -97,7 +97,7 @@ static Span take_hypothesis(Lineup *l, size_t system)
 	return rest.data ? rest : span_of("");
 }
 
-static void take_fields(Lineup *l)
+static void take_fields(ParallelReader *l)
 {
 	Span rest = take_hypothesis(l, 0);
 
@@ -109,7 +109,7 @@ static void take_fields(Lineup *l)
 		ARRAY_PUSH(l->refs, ref);
 }
 
-const Line *lineup_next(Lineup *l)
+const Line *parallel_reader_next(ParallelReader *l)
 {
 	if (!read_all(l))
 		return NULL;
@@ -125,12 +125,12 @@ const Line *lineup_next(Lineup *l)
 	return l->lines;
 }
 
-const Reader *lineup_reader(const Lineup *l, size_t system)
+const Reader *parallel_reader_file(const ParallelReader *l, size_t system)
 {
 	return l->inputs.at[system].reader;
 }
 
-void lineup_close(Lineup *l)
+void parallel_reader_close(ParallelReader *l)
 {
 	for (size_t i = 0; i < l->inputs.count; i++)
 		reader_close(l->inputs.at[i].reader);

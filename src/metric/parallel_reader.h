@@ -4,15 +4,15 @@
  * have the wrong fields exit: no line is ever scored against another's reference.
  */
 #pragma once
-#include "base/cli.h"
+#include "base/option.h"
 #include "io/reader.h"
 #include "metric/metric.h"
 
-typedef struct Lineup Lineup;
+typedef struct ParallelReader ParallelReader;
 
 /* The paths are borrowed until close; `ref_paths` is NULL-terminated. Without `needs_refs` only field 1 is read. */
-Lineup *lineup_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs);
+ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs);
 /* A line for each system, valid until the next call, or NULL at the end. */
-const Line *lineup_next(Lineup *l);
-const Reader *lineup_reader(const Lineup *l, size_t system);
-void lineup_close(Lineup *l);
+const Line *parallel_reader_next(ParallelReader *l);
+const Reader *parallel_reader_file(const ParallelReader *l, size_t system);
+void parallel_reader_close(ParallelReader *l);

@@ -6,7 +6,7 @@
 
 static void add_losses(const Line *line, bool with_unknown, double *sums)
 {
-	for (const Prediction *p = line->predictions; p < line->predictions + line->prediction_count; p++)
+	for (const TokenScore *p = line->predictions; p < line->predictions + line->prediction_count; p++)
 		if (with_unknown || !p->unknown) {
 			sums[0] -= p->log_probability;
 			sums[1]++;
@@ -34,10 +34,10 @@ static void measure_word_loss(Meter *m, double *sums)
 /* A word is right if each of its tokens is the first choice, and none is the unknown one. */
 static void measure_word_accuracy(Meter *m, double *sums)
 {
-	const Prediction *end = m->line->predictions + m->line->prediction_count;
+	const TokenScore *end = m->line->predictions + m->line->prediction_count;
 	bool right = true;
 
-	for (const Prediction *p = m->line->predictions; p < end; p++) {
+	for (const TokenScore *p = m->line->predictions; p < end; p++) {
 		right = (right || !p->continues) && p->best && !p->unknown;
 		if (p + 1 == end || !p[1].continues) {
 			sums[0] += right;

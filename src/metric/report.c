@@ -8,7 +8,7 @@
 typedef struct {
 	const char *name;
 	Scorer *scorer;
-	Advice advice;
+	InputWarnings advice;
 } System;
 
 struct Report {
@@ -47,7 +47,7 @@ static void put_value(Report *r, double value)
 
 static void end_row(Report *r)
 {
-	output_line((Span){r->row.at, r->row.count - 1});
+	output_line(stdout, (Span){r->row.at, r->row.count - 1});
 	r->row.count = 0;
 }
 
@@ -85,7 +85,7 @@ void report_add(Report *r, size_t system, const Line *line, const Reader *from)
 	if (refusing)
 		reader_fail(from, "too long for %s: the hypothesis's words times a reference's may be at most %.0e",
 		            refusing->name, refusing->max_cells);
-	advice_add(&r->systems.at[system].advice, line);
+	input_warnings_add(&r->systems.at[system].advice, line);
 	if (r->settings.lines && !s->keeps_rows)
 		write_line(r, system, s->line_count - 1);
 }
@@ -153,7 +153,8 @@ void report_finish(Report *r)
 {
 	for (System *system = r->systems.at; system < r->systems.at + r->systems.count; system++) {
 		scorer_finish(system->scorer);
-		advice_give(&system->advice, system->scorer, strcmp(system->name, "-") ? system->name : "stdin");
+		input_warnings_give(&system->advice, system->scorer,
+		                    strcmp(system->name, "-") ? system->name : "stdin");
 	}
 	write_rest(r);
 	for (size_t i = 0; i < r->systems.count; i++)

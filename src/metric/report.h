@@ -1,6 +1,6 @@
 /* report.h: scores one or more systems and writes score's report, as TSV on stdout. */
 #pragma once
-#include "base/cli.h"
+#include "base/option.h"
 #include "io/reader.h"
 #include "metric/resample.h"
 

@@ -1,6 +1,6 @@
 #include "metric/scorer.h"
 
-#include "base/cli.h"
+#include "base/version.h"
 
 Scorer *scorer_new(MetricList metrics, const MetricSettings *settings, bool keep_rows)
 {

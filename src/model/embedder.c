@@ -62,7 +62,7 @@ Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precis
 {
 	Embedder *e = NEW(Embedder, 1);
 	const Model *m = e->model =
-		model_load(path, (ModelUse){.fixed = true, .precision = precision, .vectors = true, .layer = layer});
+		model_load(path, (LoadOptions){.fixed = true, .precision = precision, .vectors = true, .layer = layer});
 
 	if (!m->pretrained && model_task(m) != TASK_VECTORS)
 		fail("%s: a %s model gives no vectors: train -m bilm makes one that does", path, m->architecture->name);
@@ -90,7 +90,7 @@ Embedder *embedder_of_table(const char *path, Pooling pooling)
 
 static Embedder *reopened(const EmbedderName *name, const char *path, Precision precision)
 {
-	if (access(path, R_OK) != 0 || !(replace_is_regular(path) || folder_is_at(path)))
+	if (access(path, R_OK) != 0 || !(atomic_file_is_regular(path) || huggingface_is_at(path)))
 		return NULL;
 	if (!name->depth && name->directions == 1)
 		return embedder_of_table(path, (Pooling)name->pooling);
@@ -141,17 +141,17 @@ void embedder_free(Embedder *e)
 	free(e);
 }
 
-/* The pass with the embedder's own ids, in which every marker is ID_START, and with a spelling for each row. */
-static Pass translated(const Embedder *e, const Pass *p, const Vocab *vocab)
+/* The pass with the embedder's own ids, in which every marker is ID_BOS, and with a spelling for each row. */
+static Batch translated(const Embedder *e, const Batch *p, const Vocab *vocab)
 {
 	Id *ids = TAPE_NEW(p->tape, Id, p->rows);
 	Span *words = TAPE_NEW(p->tape, Span, p->rows);
-	Item *items = TAPE_NEW(p->tape, Item, p->count);
-	Pass own = *p;
+	Sequence *items = TAPE_NEW(p->tape, Sequence, p->count);
+	Batch own = *p;
 	Buffer lower = {0};
 
 	for (int row = 0; row < p->rows; row++) {
-		words[row] = bare_word(pass_word(p, vocab, row));
+		words[row] = bare_word(batch_word(p, vocab, row));
 		if (e->lower) {
 			lower.count = 0;
 			unicode_lower(&lower, words[row]);
@@ -159,16 +159,16 @@ static Pass translated(const Embedder *e, const Pass *p, const Vocab *vocab)
 				memcpy(TAPE_NEW(p->tape, char, lower.count), buffer_span(&lower).data, lower.count),
 				lower.count};
 		}
-		ids[row] = words[row].size ? vocab_find(vocab_of(e), words[row]) : ID_START;
+		ids[row] = words[row].size ? vocab_find(vocab_of(e), words[row]) : ID_BOS;
 	}
 	for (int i = 0; i < p->count; i++) {
 		const int first = p->sequences[i].from, length = p->sequences[i].to - first;
 
-		items[i] = (Item){.ids = ids + first,
-		                  .to = length,
-		                  .state = p->items[i].state,
-		                  .words = words + first,
-		                  .word_count = length};
+		items[i] = (Sequence){.ids = ids + first,
+		                      .to = length,
+		                      .state = p->items[i].state,
+		                      .words = words + first,
+		                      .word_count = length};
 	}
 	free(lower.at);
 	own.items = items;
@@ -176,41 +176,41 @@ static Pass translated(const Embedder *e, const Pass *p, const Vocab *vocab)
 	return own;
 }
 
-static void look_up(const Embedder *e, const Pass *own, Mat vectors)
+static void look_up(const Embedder *e, const Batch *own, Mat vectors)
 {
 	mat_gather(vectors, table_of(e), (const int *)own->ids);
 }
 
 /* Runs one direction over each item's words, after a start marker, and puts the states in their words' rows. */
-static void read_direction(const Embedder *e, const Pass *own, bool reversed, Mat vectors)
+static void read_direction(const Embedder *e, const Batch *own, bool reversed, Mat vectors)
 {
 	Tape *t = own->tape;
 	Id *ids = TAPE_NEW(t, Id, own->rows + own->count);
 	Span *words = TAPE_NEW(t, Span, own->rows + own->count);
-	Item *items = TAPE_NEW(t, Item, own->count);
+	Sequence *items = TAPE_NEW(t, Sequence, own->count);
 	int *place = TAPE_NEW(t, int, own->rows), next = 0;
 
 	for (int i = 0; i < own->count; i++) {
 		const Interval rows = own->sequences[i];
 		const int first = next;
 
-		ids[next++] = ID_START;
+		ids[next++] = ID_BOS;
 		for (int j = rows.from; j < rows.to; j++) {
 			const int row = reversed ? rows.from + rows.to - 1 - j : j;
 
-			place[row] = own->ids[row] == ID_START ? NO_ROW : next;
+			place[row] = own->ids[row] == ID_BOS ? NO_ROW : next;
 			if (place[row] != NO_ROW) {
 				ids[next] = own->ids[row];
 				words[next++] = own->items[i].words[row - rows.from];
 			}
 		}
-		items[i] = (Item){.ids = ids + first,
-		                  .to = next - first,
-		                  .words = words + first,
-		                  .word_count = next - first,
-		                  .reversed = reversed};
+		items[i] = (Sequence){.ids = ids + first,
+		                      .to = next - first,
+		                      .words = words + first,
+		                      .word_count = next - first,
+		                      .reversed = reversed};
 	}
-	Pass pass = pass_begin(t, items, own->count);
+	Batch pass = batch_begin(t, items, own->count);
 
 	mat_gather(vectors, bilm_layers(&pass, e->model)->value, place);
 }
@@ -218,14 +218,14 @@ static void read_direction(const Embedder *e, const Pass *own, bool reversed, Ma
 /* Both kinds of embedder list their words commonest first, so Zipf's law gives a frequency from an id. */
 static float pooling_weight(const Embedder *e, Id id)
 {
-	if (id == ID_START || (id == ID_UNKNOWN && !e->model))
+	if (id == ID_BOS || (id == ID_UNK && !e->model))
 		return 0;
-	if (e->name.pooling == POOL_MEAN || id == ID_UNKNOWN)
+	if (e->name.pooling == POOL_MEAN || id == ID_UNK)
 		return 1;
 	return (float)(SMOOTHING / (SMOOTHING + 1 / ((id - ID_FIRST_WORD + 1) * log(vocab_size(vocab_of(e))))));
 }
 
-static Mat pooled(const Embedder *e, const Pass *own, Mat vectors)
+static Mat pooled(const Embedder *e, const Batch *own, Mat vectors)
 {
 	const Mat means = tape_zeros(own->tape, own->count, vectors.cols);
 
@@ -241,16 +241,16 @@ static Mat pooled(const Embedder *e, const Pass *own, Mat vectors)
 	return means;
 }
 
-Mat embedder_read(const Embedder *e, const Pass *p, const Vocab *vocab)
+Mat embedder_read(const Embedder *e, const Batch *p, const Vocab *vocab)
 {
-	const Pass own = translated(e, p, vocab);
+	const Batch own = translated(e, p, vocab);
 	const Mat vectors = tape_mat(p->tape, p->rows, embedder_width(&e->name));
 	const ArenaMark mark = p->tape->arena.top;
 
 	if (!e->model)
 		look_up(e, &own, vectors);
 	if (e->name.depth)
-		piece_vectors(e->model, &own, vectors);
+		subword_vectors(e->model, &own, vectors);
 	for (int direction = 0; e->name.directions == 2 && direction < 2; direction++) {
 		read_direction(e, &own, direction, mat_cols(vectors, direction * vectors.cols / 2, vectors.cols / 2));
 		arena_release(&p->tape->arena, mark);
@@ -259,15 +259,15 @@ Mat embedder_read(const Embedder *e, const Pass *p, const Vocab *vocab)
 	return e->name.pooling ? pooled(e, &own, vectors) : vectors;
 }
 
-Mat embedder_read_forwards(const Embedder *e, Pass *p, const Vocab *vocab)
+Mat embedder_read_forwards(const Embedder *e, Batch *p, const Vocab *vocab)
 {
-	Pass own = translated(e, p, vocab);
+	Batch own = translated(e, p, vocab);
 	const Mat vectors = e->model ? bilm_layers(&own, e->model)->value : tape_mat(p->tape, p->rows, e->table.width);
 
 	if (!e->model)
 		look_up(e, &own, vectors);
 	for (int row = 0; row < p->rows; row++)
-		if (own.ids[row] == ID_START)
+		if (own.ids[row] == ID_BOS)
 			mat_fill(mat_rows(vectors, row, 1), 0);
 	p->memos = own.memos;
 	return vectors;

@@ -45,8 +45,8 @@ Precision embedder_precision(const Embedder *e); /* that of any tape on which it
 void embedder_free(Embedder *e);                 /* NULL is allowed */
 
 /* A vector for each row of a pass that holds whole texts and no state, or if pooling is set for each item. Markers get
- * zeros. `vocab` is as for pass_word.
+ * zeros. `vocab` is as for batch_word.
  */
-Mat embedder_read(const Embedder *e, const Pass *p, const Vocab *vocab);
+Mat embedder_read(const Embedder *e, const Batch *p, const Vocab *vocab);
 /* The forward half alone, which sees no later word, for a pass of a next-word model; it may carry state. */
-Mat embedder_read_forwards(const Embedder *e, Pass *p, const Vocab *vocab);
+Mat embedder_read_forwards(const Embedder *e, Batch *p, const Vocab *vocab);

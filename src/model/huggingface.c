@@ -12,7 +12,7 @@
 #define CONFIG "config.json"
 #define WEIGHTS "%s/model.safetensors"
 
-bool folder_is_at(const char *path)
+bool huggingface_is_at(const char *path)
 {
 	struct stat info;
 
@@ -51,7 +51,7 @@ static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f
 	return their_name(m, weight, true, false);
 }
 
-Model *folder_load(const char *folder, ModelUse use)
+Model *huggingface_load(const char *folder, LoadOptions use)
 {
 	json_t *config = json_file_read(folder, CONFIG, 0);
 	const Architecture *a = &pretrained_family(config, folder)->architecture;
@@ -59,7 +59,7 @@ Model *folder_load(const char *folder, ModelUse use)
 	Frame *f = frame_map(path);
 	Model *m = model_declare((Model){.architecture = a,
 	                                 .settings = recipe_default(a, 0),
-	                                 .pretrained = pretrained_new(config, pieces_open(folder), folder),
+	                                 .pretrained = pretrained_new(config, subword_open(folder), folder),
 	                                 .use = use});
 
 	model_read_weights(m, f, name_in_folder);
@@ -68,14 +68,14 @@ Model *folder_load(const char *folder, ModelUse use)
 	return m;
 }
 
-void folder_prepare(const char *folder, const char *origin)
+void huggingface_prepare(const char *folder, const char *origin)
 {
 	char *path = string_printf(WEIGHTS, folder), *original = string_printf(WEIGHTS, origin);
 
 	if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
 		fail_errno(folder);
-	replace_spare(path, original);
-	replace_check(path);
+	atomic_file_refuse_input(path, original);
+	atomic_file_check(path);
 	free(original);
 	free(path);
 }
@@ -90,7 +90,7 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 	if (is_gain(weight)) {
 		const Mat whole = mat_of(NEW(float, cols), 1, value.cols);
 
-		mat_widen(whole, (Stored){value.data, STORED_F32}, 1);
+		mat_convert(whole, (Stored){value.data, STORED_F32}, 1);
 		frame_give(w, name, FRAME_VECTOR(FRAME_F32, whole.data, cols));
 	} else if (strcmp(strrchr(name, '.'), ".bias") == 0) {
 		frame_put(w, name, FRAME_VECTOR(FRAME_F32, value.data, cols));
@@ -100,19 +100,19 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 	free(name);
 }
 
-void folder_export(const Model *m, const char *folder)
+void huggingface_export(const Model *m, const char *folder)
 {
 	json_t *config = json_copy(m->pretrained->config);
 	char *path = string_printf(WEIGHTS, folder);
 	FrameWriter *w = frame_begin(NULL);
-	FILE *out = replace_begin(path);
+	FILE *out = atomic_file_begin(path);
 
 	frame_put_text(w, "format", "pt");
 	for (size_t i = 0; i < m->weights.list.count; i++)
 		put_weight(m, m->weights.list.at[i], w);
 	frame_end(w, out, path);
-	replace_commit(out, path);
-	pieces_export(m->pretrained->pieces, folder);
+	atomic_file_commit(out, path);
+	subword_export(m->pretrained->pieces, folder);
 	json_object_update_new(config, json_pack("{s[s] ss ss}", "architectures", m->pretrained->family->class_name,
 	                                         "dtype", "float32", "torch_dtype", "float32"));
 	json_file_write(config, folder, CONFIG);

@@ -2,8 +2,8 @@
 #pragma once
 #include "model/model.h"
 
-bool folder_is_at(const char *path);
-Model *folder_load(const char *folder, ModelUse use);
+bool huggingface_is_at(const char *path);
+Model *huggingface_load(const char *folder, LoadOptions use);
 /* Makes it, and exits if it cannot be written or is the model's `origin`: call it before long work. */
-void folder_prepare(const char *folder, const char *origin);
-void folder_export(const Model *m, const char *folder);
+void huggingface_prepare(const char *folder, const char *origin);
+void huggingface_export(const Model *m, const char *folder);

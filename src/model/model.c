@@ -74,7 +74,7 @@ void model_free(Model *m)
 	free(m);
 }
 
-Features model_run(const Model *m, Pass *p)
+Features model_run(const Model *m, Batch *p)
 {
 	return m->architecture ? head_prepare(m, p, m->architecture->run(p, m)) : (Features){0};
 }

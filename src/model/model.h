@@ -40,18 +40,18 @@ typedef struct {
 typedef struct {
 	uint64_t tokens;
 	const char *settings; /* NULL ends a list */
-} Tier;
+} SizePreset;
 
 typedef struct {
 	const char *name;
 	Task task;
-	const char *shape; /* its default shape, which names every shape setting that it uses */
-	const Tier *tiers; /* the other defaults, smallest texts first */
-	const char *paper; /* settings for --preset paper, on top of settings_base */
+	const char *shape;       /* its default shape, which names every shape setting that it uses */
+	const SizePreset *tiers; /* the other defaults, smallest texts first */
+	const char *paper;       /* settings for --preset paper, on top of settings_base */
 	/* Declares the body's weights and sets m->width and m->attends. The result is m->body, one block that free()
 	 * releases. */
 	void *(*build)(Model *m);
-	Features (*run)(Pass *p, const Model *m);
+	Features (*run)(Batch *p, const Model *m);
 } Architecture;
 
 extern const Architecture rnn_architecture, lstm_architecture, bilstm_architecture, bilstm_attention_architecture,
@@ -70,7 +70,7 @@ typedef struct {
 typedef struct {
 	int min_tokens, no_repeat;
 	int sentences; /* in a summary */
-} Habits;
+} GenerationConfig;
 
 typedef struct {
 	Linear adapter; /* to the embedding's size, if it is tied and the features have another */
@@ -91,20 +91,20 @@ typedef struct {
 	bool as_trained;     /* if it is a file, take the precision of its training instead */
 	bool vectors;        /* only its states are wanted: BERT and GPT-2 then have no head, */
 	int layer;           /* and no layers above this one, counting their embeddings as 0 */
-} ModelUse;
+} LoadOptions;
 
 enum { BERT_MARKS = 3 /* around a prefix */ };
 
 struct Model {
 	const Architecture *architecture;
 	Settings settings;
-	ModelUse use;
+	LoadOptions use;
 	Pretrained *pretrained; /* for BERT and GPT-2, whose `vocab` is empty; else NULL */
 	Vocab vocab;
 	Vocab spellings; /* of the same words, if `vocab` has them in lower case */
 	Vocab labels;    /* for the two tasks that have them */
 	EmbedderName vectors;
-	Habits habits;
+	GenerationConfig generation;
 	Embedder *embedder; /* NULL in training, where the stream brings the vectors */
 	Weights weights;
 	Input input;
@@ -121,7 +121,7 @@ const Architecture *architecture_named(const char *name); /* or NULL */
 Model *model_new(Model outline);
 Model *model_declare(Model outline); /* the same, but its weights have no memory yet */
 void model_free(Model *m);           /* NULL is allowed */
-Features model_run(const Model *m, Pass *p);
+Features model_run(const Model *m, Batch *p);
 
 static inline Task model_task(const Model *m)
 {

@@ -16,7 +16,7 @@ static void pretrained_store(const Pretrained *p, FrameWriter *w)
 	if (!config)
 		fail("out of memory");
 	frame_put_text(w, "config", "%s", config);
-	pieces_store(p->pieces, w);
+	subword_store(p->pieces, w);
 	free(config);
 }
 
@@ -32,9 +32,9 @@ void model_store(const Model *m, Mat block, FrameWriter *w)
 	if (model_folds_case(m))
 		words_store(&m->spellings, ID_FIRST_WORD, w, "spellings");
 	embedder_name_store(&m->vectors, w);
-	frame_put_text(w, "gen.min-tokens", "%d", m->habits.min_tokens);
-	frame_put_text(w, "gen.no-repeat", "%d", m->habits.no_repeat);
-	frame_put_text(w, "gen.sentences", "%d", m->habits.sentences);
+	frame_put_text(w, "gen.min-tokens", "%d", m->generation.min_tokens);
+	frame_put_text(w, "gen.no-repeat", "%d", m->generation.no_repeat);
+	frame_put_text(w, "gen.sentences", "%d", m->generation.sentences);
 	for (size_t i = 0; i < m->weights.list.count; i++) {
 		const Weight *weight = m->weights.list.at[i];
 		const Mat part = weights_part(&m->weights, weight, block);
@@ -52,14 +52,14 @@ void model_save(const Model *m, const char *path)
 {
 	FrameWriter *w = frame_begin(&model_format);
 
-	FILE *out = replace_begin(path);
+	FILE *out = atomic_file_begin(path);
 
 	model_store(m, m->weights.values, w);
 	frame_end(w, out, path);
-	replace_commit(out, path);
+	atomic_file_commit(out, path);
 }
 
-static Model outline_of(const Frame *f, ModelUse use)
+static Model outline_of(const Frame *f, LoadOptions use)
 {
 	enum { MOST = 1000000 };
 	const char *name = frame_text(f, "architecture");
@@ -67,7 +67,7 @@ static Model outline_of(const Frame *f, ModelUse use)
 
 	if (frame_text(f, "config")) {
 		m.pretrained =
-			pretrained_new(json_loads(frame_text(f, "config"), 0, NULL), pieces_load(f), frame_name(f));
+			pretrained_new(json_loads(frame_text(f, "config"), 0, NULL), subword_load(f), frame_name(f));
 		m.architecture = &m.pretrained->family->architecture;
 	}
 	if (!m.architecture)
@@ -88,8 +88,9 @@ static Model outline_of(const Frame *f, ModelUse use)
 	m.vectors = embedder_name_load(f);
 	if (m.vectors.path && (m.pretrained || (m.vectors.depth && !model_reads_source(&m))))
 		frame_fail(f, "damaged: this architecture cannot take these vectors");
-	m.habits = (Habits){frame_int(f, "gen.min-tokens", 0, MOST), frame_int(f, "gen.no-repeat", 0, MOST),
-	                    frame_int(f, "gen.sentences", 0, MOST)};
+	m.generation =
+		(GenerationConfig){frame_int(f, "gen.min-tokens", 0, MOST), frame_int(f, "gen.no-repeat", 0, MOST),
+	                           frame_int(f, "gen.sentences", 0, MOST)};
 	return m;
 }
 
@@ -130,7 +131,7 @@ static char *own_name(const Model *m, const Weight *weight, const Frame *f, floa
 	return string_printf("%s", weight->name);
 }
 
-Model *model_from_frame(const Frame *f, ModelUse use)
+Model *model_from_frame(const Frame *f, LoadOptions use)
 {
 	Model *m = model_declare(outline_of(f, use));
 
@@ -162,10 +163,10 @@ Frame *model_read_frame(const char *path)
 	return f;
 }
 
-Model *model_load(const char *path, ModelUse use)
+Model *model_load(const char *path, LoadOptions use)
 {
-	if (folder_is_at(path))
-		return folder_load(path, use);
+	if (huggingface_is_at(path))
+		return huggingface_load(path, use);
 	Source *source = source_open(path);
 
 	if (frame_is_next(source) || !use.fixed || use.vectors) {

@@ -91,18 +91,18 @@ static void read_shape(Pretrained *p, Config c)
 		fail("%s: config.json: %s does not divide %s", c.origin, keys.heads, keys.width);
 }
 
-Pretrained *pretrained_new(json_t *config, Pieces *pieces, const char *origin)
+Pretrained *pretrained_new(json_t *config, SubwordTokenizer *pieces, const char *origin)
 {
 	Pretrained *p = NEW(Pretrained, 1);
 
 	*p = (Pretrained){.family = pretrained_family(config, origin), .config = config, .pieces = pieces};
 	read_shape(p, (Config){config, origin});
-	if (pieces_count(pieces) > p->rows || (pieces_marks(pieces).mask < 0) != p->family->causal)
+	if (subword_count(pieces) > p->rows || (subword_special_ids(pieces).mask < 0) != p->family->causal)
 		fail("%s: the tokenizer does not fit the model", origin);
 	for (int row = 0; row < p->rows; row++)
-		if (row >= pieces_count(pieces) || pieces_special(pieces, row))
+		if (row >= subword_count(pieces) || subword_special(pieces, row))
 			ARRAY_PUSH(p->silent, (Id)row + ID_FIRST_WORD);
-		else if (pieces_ends_line(pieces, row))
+		else if (subword_ends_line(pieces, row))
 			ARRAY_PUSH(p->line_ends, (Id)row + ID_FIRST_WORD);
 	return p;
 }
@@ -118,7 +118,7 @@ void pretrained_free(Pretrained *p)
 	if (!p)
 		return;
 	json_decref(p->config);
-	pieces_free(p->pieces);
+	subword_free(p->pieces);
 	free(p->silent.at);
 	free(p->line_ends.at);
 	free(p);
@@ -128,19 +128,19 @@ int pretrained_row(const Pretrained *p, Id id)
 {
 	if (id >= ID_FIRST_WORD)
 		return (int)id - ID_FIRST_WORD;
-	const PieceMarks marks = pieces_marks(p->pieces);
+	const SpecialIds marks = subword_special_ids(p->pieces);
 
-	return id == ID_START ? marks.start : id == ID_END ? marks.end : marks.unknown;
+	return id == ID_BOS ? marks.start : id == ID_EOS ? marks.end : marks.unknown;
 }
 
 Id pretrained_id(const Pretrained *p, int row)
 {
-	return row == pieces_marks(p->pieces).unknown ? ID_UNKNOWN : (Id)row + ID_FIRST_WORD;
+	return row == subword_special_ids(p->pieces).unknown ? ID_UNK : (Id)row + ID_FIRST_WORD;
 }
 
 Span pretrained_spelling(const Pretrained *p, Id id)
 {
-	return pieces_spelling(p->pieces, pretrained_row(p, id));
+	return subword_spelling(p->pieces, pretrained_row(p, id));
 }
 
 static Span without_marks(Span text, Buffer *room)
@@ -172,7 +172,7 @@ void pretrained_cut(const Pretrained *p, Span text, IdList *ids, PieceList *word
 	PieceList rows = {0};
 
 	text = without_marks(text, &room);
-	pieces_cut(p->pieces, text, &rows, words);
+	subword_encode(p->pieces, text, &rows, words);
 	for (size_t i = 0; i < rows.count; i++)
 		ARRAY_PUSH(*ids, pretrained_id(p, rows.at[i]));
 	if (words && rows.count)
@@ -187,6 +187,6 @@ void pretrained_join(const Pretrained *p, const Id *ids, size_t count, Buffer *t
 
 	for (size_t i = 0; i < count; i++)
 		rows[i] = pretrained_row(p, ids[i]);
-	pieces_join(p->pieces, rows, (int)count, text);
+	subword_decode(p->pieces, rows, (int)count, text);
 	free(rows);
 }

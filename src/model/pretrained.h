@@ -14,7 +14,7 @@ typedef struct Family Family;
 typedef struct {
 	const Family *family;
 	json_t *config;
-	Pieces *pieces;
+	SubwordTokenizer *pieces;
 	int layers, width, heads, inner, positions, rows, types;
 	Activation activation;
 	float epsilon;
@@ -25,7 +25,7 @@ typedef struct {
 } Pretrained;
 
 /* Takes over both. What is not supported exits, by name; `origin` says where it came from. */
-Pretrained *pretrained_new(json_t *config, Pieces *pieces, const char *origin);
+Pretrained *pretrained_new(json_t *config, SubwordTokenizer *pieces, const char *origin);
 const Family *pretrained_family(const json_t *config, const char *origin); /* exits unless it is one of the two */
 void pretrained_set_pairs(Pretrained *p, bool pairs);
 void pretrained_free(Pretrained *p); /* NULL is allowed */
@@ -37,4 +37,4 @@ Span pretrained_spelling(const Pretrained *p, Id id);
  * of the word that it belongs to, from 0.
  */
 void pretrained_cut(const Pretrained *p, Span text, IdList *ids, PieceList *words);
-void pretrained_join(const Pretrained *p, const Id *ids, size_t count, Buffer *text); /* as pieces_join */
+void pretrained_join(const Pretrained *p, const Id *ids, size_t count, Buffer *text); /* as subword_decode */

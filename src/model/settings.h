@@ -1,6 +1,6 @@
 /* settings.h: every hyper-parameter. One table makes each a flag of `train` and an entry in a model's metadata. */
 #pragma once
-#include "base/cli.h"
+#include "base/option.h"
 #include "io/frame.h"
 
 enum { OFF, ON };

@@ -7,11 +7,11 @@ enum { MARGINS_IN_CONTEXT = 8 }; /* a margin is what a piece sees at least, on e
 typedef struct {
 	IdList ids;
 	PieceList rows; /* of the pass, for each piece */
-	ARRAY(Item) windows;
+	ARRAY(Sequence) windows;
 	ARRAY(Interval) wanted; /* of each window; between them they hold each piece once */
 } Reading;
 
-static void cut_item(Reading *r, const Model *m, const Pass *p, int item)
+static void cut_item(Reading *r, const Model *m, const Batch *p, int item)
 {
 	const Span *words = p->items[item].words;
 	const Interval rows = p->sequences[item];
@@ -41,16 +41,16 @@ static void add_windows(Reading *r, Tape *t, const Pretrained *p)
 		const int from = MAX(0, done - margin), length = MIN(room, total - from);
 		Id *ids = TAPE_NEW(t, Id, length + 2);
 
-		ids[0] = ID_START;
+		ids[0] = ID_BOS;
 		memcpy(ids + 1, r->ids.at + from, sizeof *ids * (size_t)length);
-		ids[length + 1] = ID_END;
+		ids[length + 1] = ID_EOS;
 		kept = from + length - (causal || from + length == total ? 0 : margin);
-		ARRAY_PUSH(r->windows, (Item){.ids = ids, .to = length + marks});
+		ARRAY_PUSH(r->windows, (Sequence){.ids = ids, .to = length + marks});
 		ARRAY_PUSH(r->wanted, (Interval){1 + done - from, 1 + kept - from});
 	}
 }
 
-void piece_vectors(const Model *m, const Pass *p, Mat vectors)
+void subword_vectors(const Model *m, const Batch *p, Mat vectors)
 {
 	Reading r = {0};
 

@@ -5,4 +5,4 @@
 /* Sets each row to the mean state of its word's pieces, or to zeros if it has none. Each item brings its `words`, empty
  * for markers, and is read as one text: in overlapping windows, if it is longer than the context.
  */
-void piece_vectors(const Model *m, const Pass *p, Mat vectors);
+void subword_vectors(const Model *m, const Batch *p, Mat vectors);

@@ -171,7 +171,7 @@ static Id identify(Parser *p, Span spelling)
 	for (Id id = 0; id < ID_FIRST_WORD; id++)
 		if (span_equal(spelling, vocab_word(p->vocab, id)))
 			return id;
-	return p->marked[ID_UNKNOWN] ? vocab_add(p->vocab, spelling) : ID_UNKNOWN;
+	return p->marked[ID_UNK] ? vocab_add(p->vocab, spelling) : ID_UNK;
 }
 
 static Id read_new_word(Parser *p)
@@ -271,7 +271,7 @@ static void add_missing_words(const Parser *p, Assembly *model)
 {
 	const Id size = vocab_size(p->vocab);
 
-	for (Id id = ID_START; id <= ID_END; id++)
+	for (Id id = ID_BOS; id <= ID_EOS; id++)
 		if (!p->marked[id])
 			reader_fail(p->in, "the 1-grams lack %s", vocab_word(p->vocab, id).data);
 	bool *listed = NEW(bool, size);

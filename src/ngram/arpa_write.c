@@ -42,7 +42,7 @@ static uint64_t eight_digits(uint32_t number)
 	return (tens | (twos - tens * 10) << 8) + UINT64_C(0x3030303030303030);
 }
 
-/* log10 to seven decimals, as many as a float holds. Like KenLM, it writes 0 for ID_START's probability. */
+/* log10 to seven decimals, as many as a float holds. Like KenLM, it writes 0 for ID_BOS's probability. */
 static char *put_logarithm(char *out, float value)
 {
 	if (value == 0 || value == 1) {
@@ -64,7 +64,7 @@ static char *put_logarithm(char *out, float value)
 
 static void flush(Writer *w)
 {
-	output_write(buffer_span(&w->out));
+	output_write(stdout, buffer_span(&w->out));
 	w->out.count = 0;
 }
 

@@ -44,7 +44,7 @@ float backoff_probability(const Backoff *b, const Id *history, size_t length, Id
 {
 	float scale = 1;
 
-	if (word == ID_START)
+	if (word == ID_BOS)
 		return 0;
 	for (int n = longest_context(b, length); n > 0; n--) {
 		const uint32_t context = find_context(b, history, length, n);
@@ -82,7 +82,7 @@ void backoff_distribution(const Backoff *b, const Id *history, size_t length, fl
 		for (size_t i = range[0]; i < range[1]; i++)
 			p[next->word[i]] = scale[n] * next->probability[i];
 	}
-	p[ID_START] = 0;
+	p[ID_BOS] = 0;
 }
 
 int backoff_matched(const Backoff *b, const Id *history, size_t length)

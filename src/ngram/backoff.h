@@ -1,6 +1,6 @@
 /* backoff.h: an n-gram model in back-off form. It is read-only, so threads may share one.
  *
- * A history is the sentence so far, beginning with ID_START, and may be of any length. Every id must be below the size
+ * A history is the sentence so far, beginning with ID_BOS, and may be of any length. Every id must be below the size
  * of the model's vocabulary.
  */
 #pragma once
@@ -10,7 +10,7 @@
 typedef struct Backoff Backoff;
 
 int backoff_order(const Backoff *b);
-/* P(word | history), which is above 0 for every word but ID_START. */
+/* P(word | history), which is above 0 for every word but ID_BOS. */
 float backoff_probability(const Backoff *b, const Id *history, size_t length, Id word);
 /* Fills p[id] for the whole vocabulary. */
 void backoff_distribution(const Backoff *b, const Id *history, size_t length, float *p);

@@ -51,7 +51,7 @@ static void file_under_previous_word(Sorter *s, Grams shorter)
 	for (uint32_t i = 0; i < shorter.count; i++) {
 		const uint32_t *end = place + shorter.at[i].count;
 
-		if (i >= s->first_gram[ID_START] && i < s->first_gram[ID_START + 1])
+		if (i >= s->first_gram[ID_BOS] && i < s->first_gram[ID_BOS + 1])
 			place = end; /* nothing comes before a sentence's start */
 		for (; place < end; place++) {
 			__builtin_prefetch(s->text + MAX(place[AHEAD], 1) - 1);

@@ -1,4 +1,4 @@
-/* counts.h: how often each run of 1 to `order` ids occurs, with ID_START before each sentence and ID_END after it. */
+/* counts.h: how often each run of 1 to `order` ids occurs, with ID_BOS before each sentence and ID_EOS after it. */
 #pragma once
 #include "token/vocab.h"
 

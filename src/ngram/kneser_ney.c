@@ -49,7 +49,7 @@ static uint32_t *adjusted_counts(const Counts *c, int n)
 		if (longer.at[i].count > 1)
 			adjusted[longer.at[i].suffix] -= longer.at[i].count - 1;
 	if (n == 1)
-		adjusted[ID_START] = 0; /* it is never predicted */
+		adjusted[ID_BOS] = 0; /* it is never predicted */
 	return adjusted;
 }
 
@@ -97,7 +97,7 @@ static void estimate_words(Level *level, const uint32_t *adjusted, Discounts d)
 		level->word[w] = w;
 		level->probability[w] = (adjusted[w] - d.of[MIN(adjusted[w], 3)] + spare / (level->count - 1)) / total;
 	}
-	level->probability[ID_START] = 0;
+	level->probability[ID_BOS] = 0;
 }
 
 /* Fills in a level and completes the one below, whose `first` comes holding the plain count of each n-gram. */
@@ -194,12 +194,12 @@ void kneser_ney_add(KneserNey *k, const Id *words, size_t count)
 {
 	counts_check_tokens(k->tokens += count + 2);
 	ARRAY_RESERVE(k->text, k->text.count + count + 2);
-	k->text.at[k->text.count++] = ID_START;
+	k->text.at[k->text.count++] = ID_BOS;
 	for (size_t i = 0; i < count; i++) {
 		k->text.at[k->text.count++] = words[i];
 		k->vocab_size = MAX(k->vocab_size, words[i] + 1);
 	}
-	k->text.at[k->text.count++] = ID_END;
+	k->text.at[k->text.count++] = ID_EOS;
 	/* A chunk holds about as many n-grams as are kept, so merging costs a fixed amount a token. */
 	if (k->budget && k->text.count >= SLACK * k->budget / k->order + k->vocab_size + SMALLEST_CHUNK) {
 		count_text(k);

@@ -71,7 +71,7 @@ static void write_row(Listing *l, int n, uint32_t index)
 
 	for (int k = n; k > 0; index = l->counts.level[k--].at[index].prefix)
 		ids[k - 1] = l->sorted[l->counts.level[k].at[index].word];
-	if (gram.word == ID_START || (!l->settings.pad && (ids[0] == ID_START || gram.word == ID_END)))
+	if (gram.word == ID_BOS || (!l->settings.pad && (ids[0] == ID_BOS || gram.word == ID_EOS)))
 		return;
 	l->row.count = 0;
 	for (int k = 0; k < n; k++) {
@@ -84,7 +84,7 @@ static void write_row(Listing *l, int n, uint32_t index)
 	}
 	buffer_add(&l->row,
 	           figures_of(l, gram.count, n > 1 ? l->counts.level[n - 1].at[gram.prefix].count : l->predicted));
-	output_write(buffer_span(&l->row));
+	output_write(stdout, buffer_span(&l->row));
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -134,8 +134,8 @@ void listing_write(Reader *in, ListingSettings settings)
 
 	l.sorted = renumber(text, &l.vocab);
 	l.counts = counts_take(&text, settings.longest, vocab_size(&l.vocab));
-	l.predicted = (uint32_t)tokens - (settings.pad ? 1 : 2) * l.counts.level[1].at[ID_START].count;
-	output_line(span_of("ngram\tcount\tprobability"));
+	l.predicted = (uint32_t)tokens - (settings.pad ? 1 : 2) * l.counts.level[1].at[ID_BOS].count;
+	output_line(stdout, span_of("ngram\tcount\tprobability"));
 	for (int n = settings.shortest; n <= settings.longest; n++)
 		write_order(&l, n);
 	counts_free(&l.counts);

@@ -65,7 +65,7 @@ static void choose_pairs(Joiner *j)
 	j->first_phrase = (Id)j->units.count;
 	Counts counts = counts_take(&copy, 2, j->first_phrase);
 	const Gram *singles = counts.level[1].at;
-	const size_t tokens = j->text.count - singles[ID_START].count - singles[ID_END].count;
+	const size_t tokens = j->text.count - singles[ID_BOS].count - singles[ID_EOS].count;
 
 	for (size_t i = 0; i < counts.level[2].count; i++)
 		consider(j, counts.level[2].at[i], singles, (double)tokens);
@@ -114,15 +114,15 @@ static void write_joined(const Joiner *j, Span original)
 		for (Span sentence, word; sentence_next(&line, &sentence); id++) {
 			for (id++; span_token(&sentence, &word); id++) {
 				for (int left = j->units.at[*id].words - 1; left > 0; left--) {
-					output_write((Span){written, (size_t)(sentence.data - written)});
-					output_write(span_of("_"));
+					output_write(stdout, (Span){written, (size_t)(sentence.data - written)});
+					output_write(stdout, span_of("_"));
 					span_token(&sentence, &word);
 					written = word.data;
 				}
 			}
 		}
 	}
-	output_write((Span){written, (size_t)(end - written)});
+	output_write(stdout, (Span){written, (size_t)(end - written)});
 }
 
 void phrases_write(Reader *in, PhraseSettings settings)

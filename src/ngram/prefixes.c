@@ -30,9 +30,9 @@ static void write_rows(Span words, int order)
 			span_field(&window, ' ', &(Span){0});
 		if (!before)
 			continue;
-		output_write((Span){window.data, (size_t)(word.data - window.data) - 1});
-		output_write(span_of("\t"));
-		output_line(word);
+		output_write(stdout, (Span){window.data, (size_t)(word.data - window.data) - 1});
+		output_write(stdout, span_of("\t"));
+		output_line(stdout, word);
 	}
 }
 
@@ -48,7 +48,7 @@ void prefixes_write(Reader *in, int order, bool pad)
 			write_rows(buffer_span(&words), order);
 		}
 		if (!reader_ready(in))
-			output_flush();
+			output_flush(stdout);
 	}
 	free(words.at);
 }

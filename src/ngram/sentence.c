@@ -36,8 +36,8 @@ void sentence_add_words(IdList *ids, Span sentence, Vocab *vocab)
 void sentence_add_line(IdList *text, Span line, Vocab *vocab)
 {
 	for (Span sentence; sentence_next(&line, &sentence);) {
-		ARRAY_PUSH(*text, ID_START);
+		ARRAY_PUSH(*text, ID_BOS);
 		sentence_add_words(text, sentence, vocab);
-		ARRAY_PUSH(*text, ID_END);
+		ARRAY_PUSH(*text, ID_EOS);
 	}
 }

@@ -9,5 +9,5 @@ bool sentence_read_line(Reader *in, Span *line);
 bool sentence_next(Span *rest, Span *sentence);
 /* Appends the ids of a sentence's words, adding new ones to the vocabulary. */
 void sentence_add_words(IdList *ids, Span sentence, Vocab *vocab);
-/* The same for every sentence of a line, each between ID_START and ID_END. */
+/* The same for every sentence of a line, each between ID_BOS and ID_EOS. */
 void sentence_add_line(IdList *text, Span line, Vocab *vocab);

@@ -40,20 +40,20 @@ Tensor *context_ends(Tape *t, Context c, bool last)
 	return context_at(t, c, offsets);
 }
 
-static void match_backward(Tape *t, const Node *op)
+static void attention_scores_backward(Tape *t, const Node *op)
 {
 	const Tensor *queries = op->in[0], *keys = op->in[1];
-	const Sight *sight = op->detail;
+	const AttentionRanges *sight = op->detail;
 
 	(void)t;
 	attention_read(queries->grad, op->out->grad, keys->value, *sight);
 	attention_spread(keys->grad, op->out->grad, queries->value, *sight);
 }
 
-Tensor *match(Tape *t, Tensor *queries, Context keys, int heads)
+Tensor *attention_scores(Tape *t, Tensor *queries, Context keys, int heads)
 {
-	const Sight *sight =
-		TAPE_KEEP(t, Sight, keys.ranges, heads, sqrtf((float)heads / (float)queries->value.cols), keys.apart);
+	const AttentionRanges *sight = TAPE_KEEP(t, AttentionRanges, keys.ranges, heads,
+	                                         sqrtf((float)heads / (float)queries->value.cols), keys.apart);
 	int widest = 1;
 
 	for (int i = 0; i < keys.count; i++)
@@ -62,7 +62,7 @@ Tensor *match(Tape *t, Tensor *queries, Context keys, int heads)
 
 	attention_clear(scores->value, *sight);
 	attention_dot(scores->value, queries->value, keys.rows->value, *sight);
-	return tape_record(t, (Node){match_backward, scores, {queries, keys.rows}, sight});
+	return tape_record(t, (Node){attention_scores_backward, scores, {queries, keys.rows}, sight});
 }
 
 static void softmax_backward(Tape *t, const Node *op)
@@ -79,24 +79,24 @@ Tensor *softmax(Tape *t, Tensor *scores, int heads)
 	return tape_record(t, (Node){softmax_backward, weights, {scores}, TAPE_KEEP(t, int, heads)});
 }
 
-static void blend_backward(Tape *t, const Node *op)
+static void attention_apply_backward(Tape *t, const Node *op)
 {
 	const Tensor *weights = op->in[0], *values = op->in[1];
-	const Sight *sight = op->detail;
+	const AttentionRanges *sight = op->detail;
 
 	(void)t;
 	attention_dot(weights->grad, op->out->grad, values->value, *sight);
 	attention_spread(values->grad, weights->value, op->out->grad, *sight);
 }
 
-Tensor *blend(Tape *t, Tensor *weights, Context values, int heads)
+Tensor *attention_apply(Tape *t, Tensor *weights, Context values, int heads)
 {
-	const Sight *sight = TAPE_KEEP(t, Sight, values.ranges, heads, 1, values.apart);
+	const AttentionRanges *sight = TAPE_KEEP(t, AttentionRanges, values.ranges, heads, 1, values.apart);
 	Tensor *y = tape_tensor(t, values.count, values.rows->value.cols);
 
 	mat_fill(y->value, 0);
 	attention_read(y->value, weights->value, values.rows->value, *sight);
-	return tape_record(t, (Node){blend_backward, y, {weights, values.rows}, sight});
+	return tape_record(t, (Node){attention_apply_backward, y, {weights, values.rows}, sight});
 }
 
 typedef struct {
@@ -109,15 +109,15 @@ static Mat rows_of(const Tensor *x, bool gradient, Interval rows)
 	return mat_rows(gradient ? x->grad : x->value, rows.from, rows.to - rows.from);
 }
 
-static const Exchange *exchanges(Tape *t, Attending a, const Tensor *result, bool gradients)
+static const AttentionViews *exchanges(Tape *t, Attending a, const Tensor *result, bool gradients)
 {
 	const int cols = result->value.cols;
-	Exchange *list = TAPE_NEW(t, Exchange, a.count);
+	AttentionViews *list = TAPE_NEW(t, AttentionViews, a.count);
 
 	for (int i = 0; i < a.count; i++) {
 		const Interval rows = a.sequences[i];
 
-		list[i] = (Exchange){
+		list[i] = (AttentionViews){
 			rows_of(a.queries, gradients, rows),
 			a.remembered ? mat_cols(a.remembered[i], 0, cols) : rows_of(a.keys, gradients, rows),
 			a.remembered ? mat_cols(a.remembered[i], cols, cols) : rows_of(a.values, gradients, rows),

@@ -11,9 +11,9 @@ typedef struct {
 } Context;
 
 /* Scaled dot products [count, heads x the widest range], with minus infinity past the end of a range. */
-Tensor *match(Tape *t, Tensor *queries, Context keys, int heads);
+Tensor *attention_scores(Tape *t, Tensor *queries, Context keys, int heads);
 Tensor *softmax(Tape *t, Tensor *scores, int heads);
-Tensor *blend(Tape *t, Tensor *weights, Context values, int heads); /* [count, values' cols] */
+Tensor *attention_apply(Tape *t, Tensor *weights, Context values, int heads); /* [count, values' cols] */
 
 /* Sequences that attend to themselves. */
 typedef struct {

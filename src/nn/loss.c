@@ -14,7 +14,7 @@ void softmax_loss(Tape *t, Tensor *x, Linear p, LossRow *rows, float weight)
 		const int n = MIN(chunk, total - from);
 		const Mat z = mat_rows(logits, 0, n), part = mat_rows(x->value, from, n);
 
-		mat_affine(z, part, forward, linear_bias(p));
+		matmul_bias(z, part, forward, linear_bias(p));
 		mat_softmax_loss(z, rows + from, weight);
 		linear_gradients(t, part, mat_rows(x->grad, from, n), p, backward, z);
 		arena_release(&t->arena, mark);

@@ -3,11 +3,11 @@
 void linear_gradients(Tape *t, Mat x, Mat dx, Linear p, Packed w, Mat dy)
 {
 	if (dx.data)
-		mat_add_product(dx, dy, w); /* dx += dy W  */
+		matmul_add(dx, dy, w); /* dx += dy W  */
 	if (p.w->grad.data && p.w->by_input)
-		mat_add_outer(p.w->grad, x, tape_pack(t, dy, false));
+		matmul_add_tn(p.w->grad, x, tape_pack(t, dy, false));
 	else if (p.w->grad.data)
-		mat_add_outer(p.w->grad, dy, tape_pack(t, x, false)); /* dW += dy' x */
+		matmul_add_tn(p.w->grad, dy, tape_pack(t, x, false)); /* dW += dy' x */
 	if (p.b)
 		mat_add_rows(p.b->grad, dy);
 }
@@ -24,7 +24,7 @@ Tensor *linear(Tape *t, Tensor *x, Linear p)
 	Tensor *y = tape_tensor(t, x->value.rows, p.w->by_input ? p.w->value.cols : p.w->value.rows);
 	const ArenaMark mark = t->arena.top;
 
-	mat_affine(y->value, x->value, tape_forwards(t, p.w), linear_bias(p));
+	matmul_bias(y->value, x->value, tape_forwards(t, p.w), linear_bias(p));
 	arena_release(&t->arena, mark);
 	return tape_record(t, (Node){linear_backward, y, {x, p.w, p.b}, NULL});
 }
@@ -64,24 +64,24 @@ Tensor *activate(Tape *t, Tensor *x, Activation f)
 	return tape_record(t, (Node){activate_backward, y, {x}, TAPE_KEEP(t, Activation, f)});
 }
 
-static void normalise_backward(Tape *t, const Node *op)
+static void layer_norm_backward(Tape *t, const Node *op)
 {
 	const Tensor *x = op->in[0], *gain = op->in[1], *bias = op->in[2];
 
 	(void)t;
-	mat_normalise_backward(x->grad, gain->grad.data, op->out->grad, *(const Mat *)op->detail, x->value,
-	                       gain->value.data);
+	mat_layer_norm_backward(x->grad, gain->grad.data, op->out->grad, *(const Mat *)op->detail, x->value,
+	                        gain->value.data);
 	mat_add_rows(bias->grad, op->out->grad);
 }
 
-Tensor *normalise(Tape *t, Tensor *x, Norm p)
+Tensor *layer_norm(Tape *t, Tensor *x, Norm p)
 {
 	Tensor *y = shaped_like(t, x);
 	Mat *moments = TAPE_NEW(t, Mat, 1);
 
 	*moments = tape_mat(t, x->value.rows, 2);
-	mat_normalise(y->value, *moments, x->value, p.gain->value.data, p.bias->value.data, p.epsilon);
-	return tape_record(t, (Node){normalise_backward, y, {x, p.gain, p.bias}, moments});
+	mat_layer_norm(y->value, *moments, x->value, p.gain->value.data, p.bias->value.data, p.epsilon);
+	return tape_record(t, (Node){layer_norm_backward, y, {x, p.gain, p.bias}, moments});
 }
 
 static void dropout_backward(Tape *t, const Node *op)

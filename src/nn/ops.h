@@ -25,7 +25,7 @@ static inline const float *linear_bias(Linear p)
 Tensor *linear(Tape *t, Tensor *x, Linear p);            /* x W' + b */
 Tensor *add(Tape *t, Tensor *x, float scale, Tensor *z); /* x + scale z; x may be NULL */
 Tensor *activate(Tape *t, Tensor *x, Activation f);
-Tensor *normalise(Tape *t, Tensor *x, Norm p);
+Tensor *layer_norm(Tape *t, Tensor *x, Norm p);
 /* While training, zeroes a share of x and scales up the rest. `groups` is as in Mask. */
 Tensor *dropout(Tape *t, Tensor *x, double rate, const int *groups);
 

@@ -103,7 +103,7 @@ static void add_state_gradient(Tape *t, const Plan *p, Mat du)
 		for (int place = 0; place < width_at(p, s); place++)
 			index[p->first[s] - skipped + place] = p->first[s - 1] + place;
 	mat_gather(before, p->h, index);
-	mat_add_outer(du, mat_rows(p->gates, skipped, n), tape_pack(t, before, false));
+	matmul_add_tn(du, mat_rows(p->gates, skipped, n), tape_pack(t, before, false));
 }
 
 static void recur_backward(Tape *t, const Node *op)
@@ -118,7 +118,7 @@ static void recur_backward(Tape *t, const Node *op)
 
 		cell_backward(step, mat_rows(dh, p->first[s], step.h.rows), dc);
 		if (s > 0)
-			mat_add_product(mat_rows(dh, p->first[s - 1], step.h.rows), step.gates, u);
+			matmul_add(mat_rows(dh, p->first[s - 1], step.h.rows), step.gates, u);
 	}
 	mat_scatter_add(op->in[0]->grad, p->gates, p->input);
 	add_state_gradient(t, p, op->in[1]->grad);
@@ -161,7 +161,7 @@ Tensor *recur(Tape *t, Tensor *inputs, Tensor *u, Recurrence r)
 		if (s == 0)
 			step.c_before = mat_cols(start, units, units);
 		if (h_before.data)
-			mat_affine(step.gates, mat_rows(h_before, 0, step.h.rows), packed, NULL);
+			matmul_bias(step.gates, mat_rows(h_before, 0, step.h.rows), packed, NULL);
 		cell_forward(step, inputs->value, p->input + p->first[s]);
 		if (start.data)
 			keep_carry(p, s, r.carry);

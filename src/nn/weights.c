@@ -91,7 +91,7 @@ void weight_load(Weight *weight, Stored stored, float offset, Precision precisio
 	Tensor *x = &weight->tensor;
 	const Mat value = x->packed_only ? mat_of(room, x->value.rows, x->value.cols) : x->value;
 
-	mat_widen(value, stored, offset);
+	mat_convert(value, stored, offset);
 	if (x->packed_only)
 		tensor_pack(x, value, precision);
 }

@@ -1,6 +1,6 @@
 /* hosts.h: the machines that run trials. Another machine gets a temporary folder with copies of the input files. */
 #pragma once
-#include "base/cli.h"
+#include "base/option.h"
 #include "search/job.h"
 
 #define MAX_JOBS 256 /* on all hosts together */

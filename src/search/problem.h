@@ -1,6 +1,6 @@
 /* problem.h: a Problem from the words of a command line. Mistakes exit as bad usage. */
 #pragma once
-#include "base/cli.h"
+#include "base/option.h"
 #include "search/trial.h"
 
 #define MAX_PARAMETERS 64

@@ -41,7 +41,7 @@ void summary_row(const Problem *p, size_t number, const Trial *t)
 		free(value);
 	}
 	printf("\t%.2f\n", t->seconds);
-	output_flush();
+	output_flush(stdout);
 }
 
 void summary_options(const Problem *p, const Trial *t)
@@ -55,6 +55,6 @@ void summary_options(const Problem *p, const Trial *t)
 		shell_word(&line, value);
 		free(value);
 	}
-	output_line(buffer_span(&line));
+	output_line(stdout, buffer_span(&line));
 	free(line.at);
 }

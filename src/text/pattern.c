@@ -96,7 +96,7 @@ void pattern_replace(Pattern *p, Span text, Span replacement, bool all, Buffer *
 
 	do { /* a try that runs out of room says how much it needs */
 		ARRAY_RESERVE(*out, size);
-		size = out->room;
+		size = out->capacity;
 		status =
 			pcre2_substitute(p->code, (PCRE2_SPTR)text.data, text.size, 0, options, p->match, p->context,
 		                         (PCRE2_SPTR)replacement.data, replacement.size, (PCRE2_UCHAR *)out->at, &size);

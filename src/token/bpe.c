@@ -31,17 +31,17 @@ static int byte_of(CodePoint letter)
 	return letter_of(byte) == letter ? (int)byte : -1;
 }
 
-void bpe_bytes(const Pieces *p, int id, Buffer *bytes)
+void bpe_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
 {
-	const Span spelling = pieces_spelling(p, id);
+	const Span spelling = subword_spelling(p, id);
 
 	for (size_t at = 0; at < spelling.size;)
 		buffer_put(bytes, (char)byte_of(unicode_next(spelling, &at)));
 }
 
-bool bpe_holds(const Pieces *p, int id, unsigned char byte)
+bool bpe_holds(const SubwordTokenizer *p, int id, unsigned char byte)
 {
-	const Span spelling = pieces_spelling(p, id);
+	const Span spelling = subword_spelling(p, id);
 	bool found = false;
 
 	for (size_t at = 0; at < spelling.size;)
@@ -49,20 +49,20 @@ bool bpe_holds(const Pieces *p, int id, unsigned char byte)
 	return found;
 }
 
-bool bpe_starts_with_space(const Pieces *p, int id)
+bool bpe_starts_with_space(const SubwordTokenizer *p, int id)
 {
-	const Span spelling = pieces_spelling(p, id);
+	const Span spelling = subword_spelling(p, id);
 	char bytes[3]; /* the widest space */
 	Span start = {bytes, 0};
 
 	for (size_t at = 0; at < spelling.size && start.size < sizeof bytes;)
 		bytes[start.size++] = (char)byte_of(unicode_next(spelling, &at));
 	start.size = utf8_valid_prefix(start);
-	return pieces_is_space(unicode_at(start, 0));
+	return subword_is_space(unicode_at(start, 0));
 }
 
 /* The slot that holds the pair, or the free one where it belongs. */
-static inline Merge *find_merge(const Pieces *p, int left, int right)
+static inline Merge *find_merge(const SubwordTokenizer *p, int left, int right)
 {
 	for (size_t i = ((uint64_t)left << 32 | (uint32_t)right) * HASH_GOLDEN >> 36;; i++) {
 		Merge *m = &p->merges[i & p->merge_mask];
@@ -72,7 +72,7 @@ static inline Merge *find_merge(const Pieces *p, int left, int right)
 	}
 }
 
-static void index_bytes(Pieces *p, const char *source)
+static void index_bytes(SubwordTokenizer *p, const char *source)
 {
 	Buffer letter = {0};
 
@@ -81,14 +81,14 @@ static void index_bytes(Pieces *p, const char *source)
 
 		letter.count = 0;
 		unicode_put(&letter, letter_of(byte));
-		p->byte_ids[byte] = pieces_find(p, buffer_span(&letter));
+		p->byte_ids[byte] = subword_find(p, buffer_span(&letter));
 		if (p->byte_ids[byte] < 0 && in_utf8)
 			fail("%s: the vocabulary has no piece for the byte 0x%02x", source, byte);
 	}
 	free(letter.at);
 }
 
-static void index_merges(Pieces *p, const char *source)
+static void index_merges(SubwordTokenizer *p, const char *source)
 {
 	Buffer joined = {0};
 	size_t slots = 1;
@@ -101,9 +101,9 @@ static void index_merges(Pieces *p, const char *source)
 		const PiecePair pair = p->pairs.at[i];
 
 		joined.count = 0;
-		buffer_add(&joined, pieces_spelling(p, pair.left));
-		buffer_add(&joined, pieces_spelling(p, pair.right));
-		const int merged = pieces_find(p, buffer_span(&joined));
+		buffer_add(&joined, subword_spelling(p, pair.left));
+		buffer_add(&joined, subword_spelling(p, pair.right));
+		const int merged = subword_find(p, buffer_span(&joined));
 
 		if (merged < 0)
 			fail("%s: merge %zu makes '%.*s', which is not in the vocabulary", source, i + 1,
@@ -114,11 +114,11 @@ static void index_merges(Pieces *p, const char *source)
 	free(joined.at);
 }
 
-void bpe_index(Pieces *p, const char *source)
+void bpe_index(SubwordTokenizer *p, const char *source)
 {
-	p->sizes = NEW(int, (size_t)pieces_count(p));
-	for (int id = 0; id < pieces_count(p); id++) {
-		const Span spelling = pieces_spelling(p, id);
+	p->sizes = NEW(int, (size_t)subword_count(p));
+	for (int id = 0; id < subword_count(p); id++) {
+		const Span spelling = subword_spelling(p, id);
 
 		for (size_t at = 0; at < spelling.size; p->sizes[id]++)
 			p->special[id] |= byte_of(unicode_next(spelling, &at)) < 0;
@@ -134,7 +134,7 @@ typedef struct {
 
 typedef ARRAY(Link) Chain;
 
-static inline void rank_link(const Pieces *p, Link *link)
+static inline void rank_link(const SubwordTokenizer *p, Link *link)
 {
 	const Merge *m = find_merge(p, link[0].id, link[1].id);
 
@@ -143,7 +143,7 @@ static inline void rank_link(const Pieces *p, Link *link)
 }
 
 /* Appends the pieces of a few bytes, in quadratic time. */
-static void merge_bytes(const Pieces *p, Span bytes, Chain *chain, PieceList *ids)
+static void merge_bytes(const SubwordTokenizer *p, Span bytes, Chain *chain, PieceList *ids)
 {
 	ARRAY_RESERVE(*chain, bytes.size);
 	Link *const links = chain->at;
@@ -179,7 +179,7 @@ static void merge_bytes(const Pieces *p, Span bytes, Chain *chain, PieceList *id
  * pieces are taken back and merged afresh with the next stride: if the first of them comes out again, all before it
  * stand.
  */
-static void cut_word(const Pieces *p, Span word, Chain *chain, PieceList *ids)
+static void cut_word(const SubwordTokenizer *p, Span word, Chain *chain, PieceList *ids)
 {
 	const size_t first = ids->count;
 
@@ -205,7 +205,7 @@ typedef enum { CLASS_LETTER, CLASS_NUMBER, CLASS_SPACE, CLASS_OTHER } Class;
 static inline Class class_of(CodePoint c)
 {
 	return unicode_is(c, UNICODE_LETTER)   ? CLASS_LETTER
-	       : pieces_is_space(c)            ? CLASS_SPACE
+	       : subword_is_space(c)           ? CLASS_SPACE
 	       : unicode_is(c, UNICODE_NUMBER) ? CLASS_NUMBER
 	                                       : CLASS_OTHER;
 }
@@ -237,7 +237,7 @@ static size_t word_size(Span text)
 	return class == CLASS_SPACE && end < text.size && last ? last : end;
 }
 
-void bpe_cut(const Pieces *p, Span text, PieceList *ids, PieceList *offsets)
+void bpe_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
 {
 	const size_t first = ids->count;
 	Chain chain = {0};

@@ -6,47 +6,47 @@
 #include "io/reader.h"
 #include "token/subword_private.h"
 
-int pieces_count(const Pieces *p)
+int subword_count(const SubwordTokenizer *p)
 {
 	return (int)table_size(&p->spellings);
 }
 
-PieceMarks pieces_marks(const Pieces *p)
+SpecialIds subword_special_ids(const SubwordTokenizer *p)
 {
 	return p->marks;
 }
 
-Span pieces_spelling(const Pieces *p, int id)
+Span subword_spelling(const SubwordTokenizer *p, int id)
 {
 	return table_key(&p->spellings, (uint32_t)id);
 }
 
-int pieces_find(const Pieces *p, Span spelling)
+int subword_find(const SubwordTokenizer *p, Span spelling)
 {
 	const uint32_t number = table_find(&p->spellings, spelling);
 
 	return number == TABLE_ABSENT ? -1 : (int)number;
 }
 
-bool pieces_special(const Pieces *p, int id)
+bool subword_special(const SubwordTokenizer *p, int id)
 {
 	return p->special[id];
 }
 
-bool pieces_starts_word(const Pieces *p, int id)
+bool subword_starts_word(const SubwordTokenizer *p, int id)
 {
-	return p->kind == PIECES_BPE ? bpe_starts_with_space(p, id)
-	                             : !span_starts(pieces_spelling(p, id), WORDPIECE_PREFIX);
+	return p->kind == SUBWORD_BPE ? bpe_starts_with_space(p, id)
+	                              : !span_starts(subword_spelling(p, id), WORDPIECE_PREFIX);
 }
 
-bool pieces_ends_line(const Pieces *p, int id)
+bool subword_ends_line(const SubwordTokenizer *p, int id)
 {
-	return p->kind == PIECES_BPE && bpe_holds(p, id, '\n');
+	return p->kind == SUBWORD_BPE && bpe_holds(p, id, '\n');
 }
 
-void pieces_cut(const Pieces *p, Span text, PieceList *ids, PieceList *offsets)
+void subword_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
 {
-	(p->kind == PIECES_BPE ? bpe_cut : wordpiece_cut)(p, text, ids, offsets);
+	(p->kind == SUBWORD_BPE ? bpe_encode : wordpiece_encode)(p, text, ids, offsets);
 }
 
 /* Appends any bytes as one field of valid text. */
@@ -71,37 +71,37 @@ static void add_mended(Buffer *text, Buffer *bytes)
 	}
 }
 
-void pieces_join(const Pieces *p, const int *ids, int count, Buffer *text)
+void subword_decode(const SubwordTokenizer *p, const int *ids, int count, Buffer *text)
 {
 	Buffer bytes = {0};
 
 	for (int i = 0; i < count; i++)
 		if (!p->special[ids[i]] || ids[i] == p->marks.unknown)
-			(p->kind == PIECES_BPE ? bpe_bytes : wordpiece_bytes)(p, ids[i], &bytes);
+			(p->kind == SUBWORD_BPE ? bpe_bytes : wordpiece_bytes)(p, ids[i], &bytes);
 	add_mended(text, &bytes);
 	free(bytes.at);
 }
 
-static int find_mark(Pieces *p, const char *spelling, const char *source)
+static int find_mark(SubwordTokenizer *p, const char *spelling, const char *source)
 {
-	const int id = pieces_find(p, span_of(spelling));
+	const int id = subword_find(p, span_of(spelling));
 
 	if (id < 0)
 		fail("%s: the vocabulary has no %s, so it is not %s's", source, spelling,
-		     p->kind == PIECES_BPE ? "GPT-2" : "BERT");
+		     p->kind == SUBWORD_BPE ? "GPT-2" : "BERT");
 	p->special[id] = true;
 	return id;
 }
 
-void pieces_index(Pieces *p, const char *source)
+void subword_index(SubwordTokenizer *p, const char *source)
 {
-	p->special = NEW(bool, (size_t)pieces_count(p));
+	p->special = NEW(bool, (size_t)subword_count(p));
 	for (size_t i = 0; i < p->reserved.count; i++)
 		p->special[p->reserved.at[i]] = true;
-	if (p->kind == PIECES_BPE) {
+	if (p->kind == SUBWORD_BPE) {
 		const int end = find_mark(p, "<|endoftext|>", source);
 
-		p->marks = (PieceMarks){end, end, -1, -1};
+		p->marks = (SpecialIds){end, end, -1, -1};
 		bpe_index(p, source);
 	} else {
 		p->marks.start = find_mark(p, "[CLS]", source);
@@ -112,7 +112,7 @@ void pieces_index(Pieces *p, const char *source)
 	}
 }
 
-void pieces_store(const Pieces *p, FrameWriter *w)
+void subword_store(const SubwordTokenizer *p, FrameWriter *w)
 {
 	const Table *t = &p->spellings;
 	uint32_t *sizes = NEW(uint32_t, table_size(t));
@@ -130,7 +130,7 @@ void pieces_store(const Pieces *p, FrameWriter *w)
 	frame_put(w, "pieces.merges", FRAME_MATRIX(FRAME_U32, p->pairs.at, p->pairs.count, 2));
 }
 
-static void load_spellings(Pieces *p, const Frame *f)
+static void load_spellings(SubwordTokenizer *p, const Frame *f)
 {
 	const FrameTensor bytes = frame_get(f, "pieces.spellings", FRAME_U8);
 	const FrameTensor sizes = frame_get(f, "pieces.sizes", FRAME_U32);
@@ -146,7 +146,7 @@ static void load_spellings(Pieces *p, const Frame *f)
 	}
 }
 
-static const int *load_ids(const Pieces *p, const Frame *f, const char *name, size_t *count)
+static const int *load_ids(const SubwordTokenizer *p, const Frame *f, const char *name, size_t *count)
 {
 	const FrameTensor t = frame_get(f, name, FRAME_U32);
 
@@ -157,12 +157,12 @@ static const int *load_ids(const Pieces *p, const Frame *f, const char *name, si
 	return t.data;
 }
 
-Pieces *pieces_load(const Frame *f)
+SubwordTokenizer *subword_load(const Frame *f)
 {
-	Pieces *p = NEW(Pieces, 1);
+	SubwordTokenizer *p = NEW(SubwordTokenizer, 1);
 	size_t count;
 
-	p->kind = (PieceKind)frame_int(f, "pieces.kind", PIECES_BPE, PIECES_WORDPIECE);
+	p->kind = (SubwordKind)frame_int(f, "pieces.kind", SUBWORD_BPE, SUBWORD_WORDPIECE);
 	p->lower_case = frame_int(f, "pieces.lower_case", 0, 1);
 	p->strip_accents = frame_int(f, "pieces.strip_accents", 0, 1);
 	p->cut_ideographs = frame_int(f, "pieces.cut_ideographs", 0, 1);
@@ -175,11 +175,11 @@ Pieces *pieces_load(const Frame *f)
 	ids = load_ids(p, f, "pieces.merges", &count);
 	for (size_t i = 0; i + 1 < count; i += 2)
 		ARRAY_PUSH(p->pairs, (PiecePair){ids[i], ids[i + 1]});
-	pieces_index(p, "the model");
+	subword_index(p, "the model");
 	return p;
 }
 
-void pieces_free(Pieces *p)
+void subword_free(SubwordTokenizer *p)
 {
 	if (!p)
 		return;

@@ -2,26 +2,26 @@
 #include "io/json_file.h"
 #include "token/subword_private.h"
 
-static json_t *spelling_of(const Pieces *p, int id)
+static json_t *spelling_of(const SubwordTokenizer *p, int id)
 {
-	const Span spelling = pieces_spelling(p, id);
+	const Span spelling = subword_spelling(p, id);
 
 	return json_stringn(spelling.data, spelling.size);
 }
 
-static json_t *vocabulary_of(const Pieces *p)
+static json_t *vocabulary_of(const SubwordTokenizer *p)
 {
 	json_t *vocabulary = json_object();
 
-	for (int id = 0; id < pieces_count(p); id++) {
-		const Span spelling = pieces_spelling(p, id);
+	for (int id = 0; id < subword_count(p); id++) {
+		const Span spelling = subword_spelling(p, id);
 
 		json_object_setn_new(vocabulary, spelling.data, spelling.size, json_integer(id));
 	}
 	return vocabulary;
 }
 
-static json_t *added_tokens_of(const Pieces *p)
+static json_t *added_tokens_of(const SubwordTokenizer *p)
 {
 	json_t *tokens = json_array();
 
@@ -35,7 +35,7 @@ static json_t *added_tokens_of(const Pieces *p)
 	return tokens;
 }
 
-static json_t *describe_bpe(const Pieces *p)
+static json_t *describe_bpe(const SubwordTokenizer *p)
 {
 	json_t *merges = json_array();
 	json_t *bytes = json_pack("{ss sb sb}", "type", "ByteLevel", "add_prefix_space", false, "trim_offsets", false);
@@ -48,7 +48,7 @@ static json_t *describe_bpe(const Pieces *p)
 	                 "vocab", vocabulary_of(p), "merges", merges);
 }
 
-static json_t *describe_wordpiece(const Pieces *p)
+static json_t *describe_wordpiece(const SubwordTokenizer *p)
 {
 	json_t *normalizer =
 		json_pack("{ss sb sb sb sb}", "type", "BertNormalizer", "clean_text", true, "handle_chinese_chars",
@@ -65,10 +65,10 @@ static json_t *describe_wordpiece(const Pieces *p)
 	                 "decoder", decoder, "model", model);
 }
 
-static json_t *config_of(const Pieces *p)
+static json_t *config_of(const SubwordTokenizer *p)
 {
 	json_t *config =
-		p->kind == PIECES_BPE
+		p->kind == SUBWORD_BPE
 			? json_pack("{ss}", "tokenizer_class", "GPT2Tokenizer")
 			: json_pack("{ss sb sb sb}", "tokenizer_class", "BertTokenizer", "do_lower_case", p->lower_case,
 	                            "strip_accents", p->strip_accents, "tokenize_chinese_chars", p->cut_ideographs);
@@ -78,9 +78,9 @@ static json_t *config_of(const Pieces *p)
 	return config;
 }
 
-void pieces_export(const Pieces *p, const char *folder)
+void subword_export(const SubwordTokenizer *p, const char *folder)
 {
-	json_t *tokenizer = p->kind == PIECES_BPE ? describe_bpe(p) : describe_wordpiece(p), *config = config_of(p);
+	json_t *tokenizer = p->kind == SUBWORD_BPE ? describe_bpe(p) : describe_wordpiece(p), *config = config_of(p);
 
 	json_file_write(tokenizer, folder, "tokenizer.json");
 	json_file_write(config, folder, "tokenizer_config.json");

@@ -127,7 +127,7 @@ static int place_spelling(SpanList *spellings, Span spelling, const json_t *numb
 }
 
 /* An id that nothing spells, as after a repeated line of vocab.txt, gets a spelling that no text gives. */
-static void add_spelling(Pieces *p, Span spelling, const char *folder)
+static void add_spelling(SubwordTokenizer *p, Span spelling, const char *folder)
 {
 	const uint32_t id = table_size(&p->spellings);
 	char *gap = spelling.data ? NULL : string_printf("[gap %u]", id);
@@ -137,7 +137,7 @@ static void add_spelling(Pieces *p, Span spelling, const char *folder)
 	free(gap);
 }
 
-static void read_vocabulary(Pieces *p, json_t *vocabulary, const json_t *added, const char *folder)
+static void read_vocabulary(SubwordTokenizer *p, json_t *vocabulary, const json_t *added, const char *folder)
 {
 	SpanList spellings = {0};
 	const char *key;
@@ -158,7 +158,7 @@ static void read_vocabulary(Pieces *p, json_t *vocabulary, const json_t *added, 
 }
 
 /* A merge is "left right" or ["left", "right"]. */
-static void read_merges(Pieces *p, const json_t *merges, const char *folder)
+static void read_merges(SubwordTokenizer *p, const json_t *merges, const char *folder)
 {
 	for (size_t i = 0; i < json_array_size(merges); i++) {
 		const json_t *merge = json_array_get(merges, i);
@@ -170,7 +170,7 @@ static void read_merges(Pieces *p, const json_t *merges, const char *folder)
 				continue;
 			span_field(&right, ' ', &left);
 		}
-		const PiecePair pair = {pieces_find(p, left), pieces_find(p, right)};
+		const PiecePair pair = {subword_find(p, left), subword_find(p, right)};
 
 		if (pair.left < 0 || pair.right < 0)
 			fail("%s: merge %zu is not two pieces of the vocabulary", folder, p->pairs.count + 1);
@@ -206,11 +206,11 @@ static json_t *read_older_files(const char *folder)
 }
 
 /* As in transformers, tokenizer_config.json overrules the normalizer. */
-static void read_settings(Pieces *p, json_t *tokenizer, json_t *config)
+static void read_settings(SubwordTokenizer *p, json_t *tokenizer, json_t *config)
 {
 	const double max_length = json_number_value(value_at(config, "model_max_length"));
 
-	p->kind = value_at(tokenizer, "model.merges") ? PIECES_BPE : PIECES_WORDPIECE;
+	p->kind = value_at(tokenizer, "model.merges") ? SUBWORD_BPE : SUBWORD_WORDPIECE;
 	p->max_length = max_length > 0 && max_length < INT_MAX ? (int)max_length : 0;
 	p->lower_case = flag_at(config, "do_lower_case", flag_at(tokenizer, "normalizer.lowercase", true));
 	p->strip_accents =
@@ -219,7 +219,7 @@ static void read_settings(Pieces *p, json_t *tokenizer, json_t *config)
 		flag_at(config, "tokenize_chinese_chars", flag_at(tokenizer, "normalizer.handle_chinese_chars", true));
 }
 
-Pieces *pieces_open(const char *folder)
+SubwordTokenizer *subword_open(const char *folder)
 {
 	const char *config_file = "tokenizer_config.json";
 
@@ -232,13 +232,13 @@ Pieces *pieces_open(const char *folder)
 	if (!is_whole)
 		check_rules(config, class_rules, folder, config_file);
 	json_t *tokenizer = is_whole ? read_tokenizer(folder) : read_older_files(folder);
-	Pieces *p = NEW(Pieces, 1);
+	SubwordTokenizer *p = NEW(SubwordTokenizer, 1);
 
 	read_settings(p, tokenizer, config);
 	read_vocabulary(p, value_at(tokenizer, "model.vocab"), value_at(tokenizer, "added_tokens"), folder);
 	read_merges(p, value_at(tokenizer, "model.merges"), folder);
 	json_decref(tokenizer);
 	json_decref(config);
-	pieces_index(p, folder);
+	subword_index(p, folder);
 	return p;
 }

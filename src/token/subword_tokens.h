@@ -4,12 +4,12 @@
 #include "token/subword.h"
 
 typedef struct {
-	Pieces *pieces; /* owned */
-	bool as_ids;    /* a token is a piece's id, not its spelling */
-	PieceList ids;  /* working space */
-} PieceTokens;
+	SubwordTokenizer *pieces; /* owned */
+	bool as_ids;              /* a token is a piece's id, not its spelling */
+	PieceList ids;            /* working space */
+} SubwordTokens;
 
 /* These append one field. A token that is no piece exits, naming the reader's line. */
-void piece_tokens_cut(PieceTokens *t, Span text, Buffer *out);
-void piece_tokens_join(PieceTokens *t, Span tokens, const Reader *in, Buffer *out);
-void piece_tokens_free(PieceTokens *t);
+void subword_tokens_encode(SubwordTokens *t, Span text, Buffer *out);
+void subword_tokens_decode(SubwordTokens *t, Span tokens, const Reader *in, Buffer *out);
+void subword_tokens_free(SubwordTokens *t);

@@ -21,7 +21,7 @@ static Span as_in_source(const Example *e, Id id, Span lower, bool known, Span o
 	return otherwise;
 }
 
-void recase_write(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text)
+void truecase_decode(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text)
 {
 	const int style = m->settings.letter_case;
 
@@ -30,7 +30,7 @@ void recase_write(const Example *e, const Model *m, const Id *ids, size_t count,
 			   opens = !i || ends_sentence(example_word(e, m, ids[i - 1]));
 		const Span lower = example_word(e, m, ids[i]),
 			   usual = known ? vocab_word(&m->spellings, ids[i]) : lower;
-		const Span word = ids[i] == ID_UNKNOWN ? lower : as_in_source(e, ids[i], lower, known, usual);
+		const Span word = ids[i] == ID_UNK ? lower : as_in_source(e, ids[i], lower, known, usual);
 
 		buffer_put(text, ' ');
 		if (span_equal(word, lower) && (opens ? style >= CASE_SENTENCE : style == CASE_TITLE && !known))

@@ -5,4 +5,4 @@
 /* Appends a whole target, with a space before each word. A word keeps capitals that it has inside a sentence of the
  * source, and otherwise takes its usual spelling.
  */
-void recase_write(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text);
+void truecase_decode(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text);

@@ -9,7 +9,7 @@
 typedef uint32_t Id;
 typedef ARRAY(Id) IdList;
 
-enum { ID_UNKNOWN, ID_START, ID_END, ID_FIRST_WORD };
+enum { ID_UNK, ID_BOS, ID_EOS, ID_FIRST_WORD };
 
 typedef struct {
 	Table words;
@@ -20,12 +20,12 @@ static inline Id vocab_add(Vocab *v, Span word)
 	return table_add(&v->words, word) + ID_FIRST_WORD;
 }
 
-/* ID_UNKNOWN if the word is not there. */
+/* ID_UNK if the word is not there. */
 static inline Id vocab_find(const Vocab *v, Span word)
 {
 	const uint32_t number = table_find(&v->words, word);
 
-	return number == TABLE_ABSENT ? ID_UNKNOWN : number + ID_FIRST_WORD;
+	return number == TABLE_ABSENT ? ID_UNK : number + ID_FIRST_WORD;
 }
 
 /* The number of ids, the three markers included. */

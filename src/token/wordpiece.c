@@ -8,10 +8,10 @@
 
 enum { PREFIX_SIZE = sizeof WORDPIECE_PREFIX - 1 };
 
-void wordpiece_index(Pieces *p)
+void wordpiece_index(SubwordTokenizer *p)
 {
-	for (int id = 0; id < pieces_count(p); id++) {
-		const Span spelling = pieces_spelling(p, id);
+	for (int id = 0; id < subword_count(p); id++) {
+		const Span spelling = subword_spelling(p, id);
 
 		/* A bracket is a word of its own, so no text gives [PAD] or [unused7]. */
 		p->special[id] |= !spelling.size || (span_starts(spelling, "[") && span_ends(spelling, "]"));
@@ -19,17 +19,17 @@ void wordpiece_index(Pieces *p)
 	}
 }
 
-void wordpiece_bytes(const Pieces *p, int id, Buffer *bytes)
+void wordpiece_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
 {
-	const bool starts_word = pieces_starts_word(p, id);
+	const bool starts_word = subword_starts_word(p, id);
 
 	if (starts_word)
 		buffer_put(bytes, ' ');
-	buffer_add(bytes, span_skip(pieces_spelling(p, id), starts_word ? 0 : PREFIX_SIZE));
+	buffer_add(bytes, span_skip(subword_spelling(p, id), starts_word ? 0 : PREFIX_SIZE));
 }
 
 typedef struct {
-	const Pieces *pieces;
+	const SubwordTokenizer *pieces;
 	PieceList *ids, *offsets;
 	char word[4 * (WORDPIECE_MAX_WORD + 1)]; /* what is past the limit is counted but not kept */
 	size_t size, characters;
@@ -37,10 +37,10 @@ typedef struct {
 } Cutter;
 
 /* The longest piece that `text` starts with and that is longer than `least` bytes, or -1. */
-static int longest_piece(const Pieces *p, Span text, size_t least)
+static int longest_piece(const SubwordTokenizer *p, Span text, size_t least)
 {
 	for (text = span_prefix(text, p->longest); text.size > least; text = span_prefix(text, text.size - 1)) {
-		const int id = pieces_find(p, text);
+		const int id = subword_find(p, text);
 
 		if (id >= 0 && !p->special[id])
 			return id;
@@ -61,7 +61,7 @@ static bool cover_word(Cutter *c)
 		if (id < 0)
 			return false;
 		ARRAY_PUSH(*c->ids, id);
-		rest += pieces_spelling(c->pieces, id).size;
+		rest += subword_spelling(c->pieces, id).size;
 	}
 	return true;
 }
@@ -139,7 +139,7 @@ static inline void add_character(Cutter *c, CodePoint character, size_t at, bool
 static void add_beyond_ascii(Cutter *c, CodePoint character, size_t at)
 {
 	enum { MAX_DECOMPOSITION = 4, CAPITAL_I_WITH_DOT = 0x130, DOT_ABOVE = 0x307 };
-	const Pieces *p = c->pieces;
+	const SubwordTokenizer *p = c->pieces;
 	const bool ideograph = p->cut_ideographs && is_ideograph(character);
 	int32_t parts[MAX_DECOMPOSITION] = {(int32_t)character, DOT_ABOVE};
 	utf8proc_ssize_t count = p->lower_case && character == CAPITAL_I_WITH_DOT ? 2 : 1;
@@ -154,7 +154,7 @@ static void add_beyond_ascii(Cutter *c, CodePoint character, size_t at)
 	}
 }
 
-void wordpiece_cut(const Pieces *p, Span text, PieceList *ids, PieceList *offsets)
+void wordpiece_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
 {
 	Cutter c = {.pieces = p, .ids = ids, .offsets = offsets};
 
@@ -163,7 +163,7 @@ void wordpiece_cut(const Pieces *p, Span text, PieceList *ids, PieceList *offset
 
 		if (is_dropped(character))
 			continue;
-		if (pieces_is_space(character))
+		if (subword_is_space(character))
 			end_word(&c);
 		else if (character >= 0x80)
 			add_beyond_ascii(&c, character, at);

@@ -13,7 +13,7 @@ typedef struct {
 } Part;
 
 /* One list serves saving and loading, so the two cannot disagree. */
-static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser *o, Run *run)
+static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser *o, TrainState *run)
 {
 	const size_t size = mat_size(m->weights.learning);
 	const Part list[PARTS] = {
@@ -36,12 +36,12 @@ static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser
 	memcpy(parts, list, sizeof list);
 }
 
-void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const Run *run)
+void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run)
 {
 	FrameWriter *w = frame_begin(&model_format);
-	FILE *out = replace_begin(path);
+	FILE *out = atomic_file_begin(path);
 
-	Run copy = *run;
+	TrainState copy = *run;
 	Part parts[PARTS];
 
 	model_store(m, run->kept, w);
@@ -52,13 +52,13 @@ void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const
 	frame_put(w, "run.fingerprint", FRAME_VECTOR(FRAME_U64, &run->fingerprint, 1));
 	frame_put(w, "run.report", FRAME_VECTOR(FRAME_U8, run->report.at, run->report.count));
 	frame_end(w, out, path);
-	replace_commit(out, path);
+	atomic_file_commit(out, path);
 }
 
-void checkpoint_load(const char *path, Model *m, const Optimiser *o, Run *run)
+void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run)
 {
 	Frame *f = model_read_frame(path);
-	Model *kept = model_from_frame(f, (ModelUse){0});
+	Model *kept = model_from_frame(f, (LoadOptions){0});
 	const char *other =
 		kept->architecture != m->architecture ? "architecture" : settings_differ(&kept->settings, &m->settings);
 	Part parts[PARTS];

@@ -14,12 +14,12 @@ typedef struct {
 	uint64_t step;
 	uint64_t best_epoch; /* 0 for none */
 	double best_loss;
-	Tally tally; /* of this epoch so far */
+	LossStats tally; /* of this epoch so far */
 	double epoch_seconds, seconds;
 	Buffer report; /* its rows so far */
 	Mat kept;      /* the weights to be written; the model holds their n-gram shares */
-} Run;
+} TrainState;
 
-void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const Run *run);
+void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run);
 /* Restores all three, which are set up as for a fresh start. A checkpoint of other text or settings exits. */
-void checkpoint_load(const char *path, Model *m, const Optimiser *o, Run *run);
+void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run);

@@ -9,26 +9,26 @@ static size_t stride_for(Entries records, uint64_t most_tokens)
 	return most_tokens ? tokens / most_tokens + 1 : 1;
 }
 
-static void tally_batch(const Corpus *c, const Targets *batch, Tally *tally, TokenVisitor *visit, void *context)
+static void tally_batch(const Corpus *c, const Targets *batch, LossStats *tally, TokenVisitor *visit, void *context)
 {
-	const Verdict *v = batch->verdicts.at;
+	const TargetScore *v = batch->scores.at;
 
-	for (const Item *item = batch->items; item < batch->items + batch->count; item++)
+	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
 		for (int position = item->asked; position < item->to; position++, v++) {
 			if (c->unlearnt && c->unlearnt[item->ids[position + 1]])
 				continue;
-			tally_add(tally, (Tally){-log((double)v->probability), v->best, 1});
+			loss_stats_add(tally, (LossStats){-log((double)v->probability), v->best, 1});
 			if (visit)
 				visit(context, item, position, *v);
 		}
 }
 
-Tally assess(const Model *m, Tape *t, Corpus *c, Entries records, uint64_t most_tokens, TokenVisitor *visit,
-             void *context)
+LossStats evaluate(const Model *m, Tape *t, Corpus *c, Entries records, uint64_t most_tokens, TokenVisitor *visit,
+                   void *context)
 {
 	const size_t stride = stride_for(records, most_tokens);
 	Targets batch = {0};
-	Tally tally = {0};
+	LossStats tally = {0};
 
 	for (int direction = 0; direction < model_directions(m); direction++)
 		for (size_t next = 0; next < records.count;) {

@@ -49,13 +49,13 @@ typedef struct {
 	ARRAY(Rivals) tokens;
 } Fitting;
 
-static void note_token(void *context, const Item *item, int position, Verdict verdict)
+static void note_token(void *context, const Sequence *item, int position, TargetScore score)
 {
 	Fitting *f = context;
 	const size_t length = (size_t)position + 1;
 
 	ARRAY_PUSH(f->tokens,
-	           (Rivals){verdict.probability, backoff_probability(f->ngrams, item->ids, length, item->ids[length]),
+	           (Rivals){score.probability, backoff_probability(f->ngrams, item->ids, length, item->ids[length]),
 	                    backoff_matched(f->ngrams, item->ids, length)});
 }
 
@@ -87,7 +87,7 @@ void mix_fit(Model *m, Tape *t, Corpus *c)
 
 	if (!f.ngrams)
 		return;
-	assess(&alone, t, c, c->held_out, FITTING_TOKENS, note_token, &f);
+	evaluate(&alone, t, c, c->held_out, FITTING_TOKENS, note_token, &f);
 	for (int matched = 0; matched < backoff_order(f.ngrams); matched++)
 		m->head.shares[matched] = best_share(&f, matched);
 	free(f.tokens.at);

@@ -1,6 +1,7 @@
 #include "train/prepare.h"
 
 #include "arch/presets.h"
+#include "cmd/cli.h"
 #include "data/case_stats.h"
 #include "data/corpus_stats.h"
 #include "data/oracle.h"
@@ -63,7 +64,7 @@ static Settings choose_settings(const Request *r, const Architecture *a, Corpus 
 			settings_copy(&s, &init->settings, i);
 	}
 	if (a->task == TASK_PAIR && s.pointer && !init && !cli_given("case"))
-		s.letter_case = casing_choose(c);
+		s.letter_case = case_stats_choose(c);
 	if (s.mix && a->task != TASK_NEXT_WORD)
 		fail_usage("--mix does not apply to %s", a->name);
 	return s;
@@ -97,7 +98,7 @@ static void check_labels(Corpus *c, Entries records)
 		uint32_t words = 0;
 
 		for (uint32_t j = 0; j < e.source; j++)
-			words += ids[j] != ID_END;
+			words += ids[j] != ID_EOS;
 		if (words != e.target)
 			fail("%s record %zu has %u words but %u labels",
 			     records.at == c->train.at ? "training" : "held-out", i + 1, words, e.target);
@@ -137,15 +138,15 @@ static Model *new_model(Model outline, Corpus *c, Model *init)
 		init->vocab = init->labels = init->spellings = (Vocab){0};
 	}
 	if (model_folds_case(&outline))
-		casing_fold(c);
+		case_stats_fold(c);
 	survey_words(c, &outline);
 	if (model_folds_case(&outline))
-		casing_spell(c, &outline);
+		case_stats_spell(c, &outline);
 	if (vocab_size(&outline.vocab) == ID_FIRST_WORD)
 		fail("no word occurs %d times: give more text, or a lower --min-count", outline.settings.min_count);
 	if (model_task(&outline) == TASK_SENTENCES)
 		oracle_label(c, &outline);
-	outline.habits = survey_habits(c, &outline);
+	outline.generation = survey_habits(c, &outline);
 	outline.vectors = embedder_name_copy(&c->embedder);
 	Model *m = model_new(outline);
 
@@ -172,7 +173,7 @@ static Model *model_to_fine_tune(Model outline, Corpus *c, Model *init)
 
 Model *prepare_model(const Request *r, Corpus *c)
 {
-	Model *init = r->init ? model_load(r->init, (ModelUse){0}) : NULL;
+	Model *init = r->init ? model_load(r->init, (LoadOptions){0}) : NULL;
 	const Id first_new = init ? vocab_size(&init->vocab) : ID_FIRST_WORD;
 	Model outline = {.architecture = choose_architecture(r, c, init)};
 

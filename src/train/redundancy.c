@@ -17,11 +17,11 @@ typedef struct {
 } Trial;
 
 /* An item's words lie in one run of text, and each mark is an empty word. */
-static void list_sentences(SpanList *sentences, const Item *item)
+static void list_sentences(SpanList *sentences, const Sequence *item)
 {
 	sentences->count = 0;
 	for (int start = 0, end = 0; end < item->source_length; end++)
-		if (item->source[end] == ID_END) {
+		if (item->source[end] == ID_EOS) {
 			const Span first = item->words[start], last = item->words[end - 1];
 
 			ARRAY_PUSH(*sentences, (Span){first.data, (size_t)(last.data - first.data) + last.size});
@@ -35,12 +35,12 @@ static void add_sentence(Buffer *text, Span sentence)
 	buffer_put(text, ' ');
 }
 
-static void note_sentence(void *context, const Item *item, int position, Verdict verdict)
+static void note_sentence(void *context, const Sequence *item, int position, TargetScore score)
 {
 	Trial *t = context;
 	const Id *labels = item->ids + 1;
 
-	ARRAY_PUSH(t->scores, labels[position] == LABEL_CHOSEN ? verdict.probability : 1 - verdict.probability);
+	ARRAY_PUSH(t->scores, labels[position] == LABEL_CHOSEN ? score.probability : 1 - score.probability);
 	if (position + 1 < item->to)
 		return;
 	list_sentences(&t->sentences, item);
@@ -61,10 +61,10 @@ static void note_sentence(void *context, const Item *item, int position, Verdict
 
 void redundancy_fit(Model *m, Tape *t, Corpus *c)
 {
-	Trial trial = {.wanted = (size_t)m->habits.sentences, .pair = oracle_pair()};
+	Trial trial = {.wanted = (size_t)m->generation.sentences, .pair = oracle_pair()};
 
-	assess(m, t, c, c->held_out, 0, note_sentence, &trial);
-	m->habits.no_repeat = trial.merit[1] > trial.merit[0] ? RULE : 0;
+	evaluate(m, t, c, c->held_out, 0, note_sentence, &trial);
+	m->generation.no_repeat = trial.merit[1] > trial.merit[0] ? RULE : 0;
 	pair_free(trial.pair);
 	free(trial.summary.at);
 	free(trial.oracle.at);

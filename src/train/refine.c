@@ -39,7 +39,7 @@ static void move_to(Model *m, TextList names, Mat trained, const double *point)
 void refine(Model *m, Tape *t, Corpus *c, TextList names, int trials)
 {
 	const Mat trained = weights_new_block(m->weights.values);
-	const double before = tally_loss(assess(m, t, c, c->held_out, 0, NULL, NULL));
+	const double before = loss_stats_mean(evaluate(m, t, c, c->held_out, 0, NULL, NULL));
 	const Model alone =
 		model_without_mix(m); /* n-grams know the training text by heart, and would hide the network */
 	size_t dimensions = 0;
@@ -60,12 +60,12 @@ void refine(Model *m, Tape *t, Corpus *c, TextList names, int trials)
 
 	for (int i = 0; i < trials && search_ask(search, point); i++) {
 		move_to(m, names, trained, point);
-		search_tell(search, tally_loss(assess(&alone, t, c, c->train, SEARCH_TOKENS, NULL, NULL)));
+		search_tell(search, loss_stats_mean(evaluate(&alone, t, c, c->train, SEARCH_TOKENS, NULL, NULL)));
 	}
 	const double *best = search_best(search, &loss);
 
 	move_to(m, names, trained, best ? best : centre);
-	const double after = tally_loss(assess(m, t, c, c->held_out, 0, NULL, NULL));
+	const double after = loss_stats_mean(evaluate(m, t, c, c->held_out, 0, NULL, NULL));
 
 	if (!(after < before))
 		move_to(m, names, trained, centre);

@@ -2,7 +2,7 @@
 
 #define FLATTENING 0.75 /* the power of the frequency, as in word2vec */
 
-struct Sampler {
+struct SampledSoftmax {
 	int vocab_size;
 	float *chance, *log_weight; /* by id */
 	int *place;
@@ -26,13 +26,13 @@ static void scale_chances(float *chance, int count, int size)
 		chance[i] = (float)MIN(1, high * chance[i]);
 }
 
-Sampler *sampler_new(const double *frequencies, int vocab_size, int size)
+SampledSoftmax *sampled_softmax_new(const double *frequencies, int vocab_size, int size)
 {
 	if (!size || size >= vocab_size / 2)
 		return NULL;
-	Sampler *s = NEW(Sampler, 1);
+	SampledSoftmax *s = NEW(SampledSoftmax, 1);
 
-	*s = (Sampler){vocab_size, NEW(float, vocab_size), NEW(float, vocab_size), NEW(int, vocab_size), {0}};
+	*s = (SampledSoftmax){vocab_size, NEW(float, vocab_size), NEW(float, vocab_size), NEW(int, vocab_size), {0}};
 	s->list = (Shortlist){0, NULL, NEW(float, vocab_size), s->place};
 	for (int i = 0; i < vocab_size; i++)
 		s->chance[i] = (float)pow(frequencies[i], FLATTENING);
@@ -42,12 +42,12 @@ Sampler *sampler_new(const double *frequencies, int vocab_size, int size)
 	return s;
 }
 
-const Shortlist *sampler_draw(Sampler *s, const Item *items, int count, Tape *t)
+const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *items, int count, Tape *t)
 {
 	if (!s)
 		return NULL;
 	memset(s->place, 0, sizeof *s->place * (size_t)s->vocab_size);
-	for (const Item *item = items; item < items + count; item++)
+	for (const Sequence *item = items; item < items + count; item++)
 		for (int i = item->asked + 1; i <= item->to; i++)
 			if (item->ids[i] < (Id)s->vocab_size)
 				s->place[item->ids[i]] = true;
@@ -66,7 +66,7 @@ const Shortlist *sampler_draw(Sampler *s, const Item *items, int count, Tape *t)
 	return &s->list;
 }
 
-void sampler_free(Sampler *s)
+void sampled_softmax_free(SampledSoftmax *s)
 {
 	if (!s)
 		return;

@@ -6,10 +6,10 @@
 #pragma once
 #include "layer/head.h"
 
-typedef struct Sampler Sampler;
+typedef struct SampledSoftmax SampledSoftmax;
 
 /* For about `size` words beside the targets. NULL if the whole softmax would cost little more. */
-Sampler *sampler_new(const double *frequencies, int vocab_size, int size);
+SampledSoftmax *sampled_softmax_new(const double *frequencies, int vocab_size, int size);
 /* Valid until the next draw, but for its words, which last as long as the step. NULL for a NULL sampler. */
-const Shortlist *sampler_draw(Sampler *s, const Item *items, int count, Tape *t);
-void sampler_free(Sampler *s);
+const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *items, int count, Tape *t);
+void sampled_softmax_free(SampledSoftmax *s);

@@ -23,9 +23,9 @@ typedef struct {
 	char *checkpoint; /* NULL if there is to be none */
 	Tape tape;
 	Optimiser optimiser;
-	Batches batches;
-	Sampler *sampler;
-	Run run;
+	Batcher batches;
+	SampledSoftmax *sampler;
+	TrainState run;
 	double origin; /* the clock's reading had the run never been stopped */
 } Trainer;
 
@@ -87,13 +87,14 @@ static void learn_from(Trainer *t, int direction, int count)
 	const double weight = head_weight(m, t->batches.items[direction], count);
 	BatchPlace place = {0};
 
-	for (int taken; (taken = batches_pass(&t->batches, direction, count, &place));) {
+	for (int taken; (taken = batcher_pass(&t->batches, direction, count, &place));) {
 		tape_begin(&t->tape, true, t->tape.random, (Precision)m->settings.precision);
-		Pass pass = pass_begin(&t->tape, t->batches.pass, taken);
+		Batch pass = batch_begin(&t->tape, t->batches.pass, taken);
 		const Features features = model_run(m, &pass);
 
-		tally_add(&t->run.tally,
-		          head_loss(m, &pass, features, sampler_draw(t->sampler, pass.items, taken, &t->tape), weight));
+		loss_stats_add(&t->run.tally,
+		               head_loss(m, &pass, features,
+		                         sampled_softmax_draw(t->sampler, pass.items, taken, &t->tape), weight));
 		tape_backward(&t->tape);
 	}
 }
@@ -101,13 +102,13 @@ static void learn_from(Trainer *t, int direction, int count)
 static void train_step(Trainer *t)
 {
 	Model *m = t->model;
-	Run *run = &t->run;
+	TrainState *run = &t->run;
 	const double done = share_done(t);
 	int count = 0;
 
 	t->tape.random = random_keyed(m->settings.seed, ++run->step);
 	for (int direction = 0; direction < model_directions(m); direction++) {
-		count = batches_fill(&t->batches, run->cursor, direction);
+		count = batcher_fill(&t->batches, run->cursor, direction);
 		learn_from(t, direction, count);
 	}
 	run->cursor += (uint64_t)count;
@@ -118,12 +119,12 @@ static void train_step(Trainer *t)
 
 static void train_epoch(Trainer *t)
 {
-	Run *run = &t->run;
+	TrainState *run = &t->run;
 	const double start = clock_seconds() - run->epoch_seconds, before = run->tally.count;
 	char *label = string_printf("epoch %llu of %d", (unsigned long long)run->epoch + 1, t->model->settings.epochs);
 	Progress progress = progress_start("tokens", 0);
 
-	batches_shuffle(&t->batches, run->epoch);
+	batcher_shuffle(&t->batches, run->epoch);
 	while (run->cursor < t->batches.segments.count && !(run->cursor && share_done(t) >= 1)) {
 		train_step(t);
 		run->epoch_seconds = clock_seconds() - start;
@@ -138,21 +139,21 @@ static void train_epoch(Trainer *t)
 	free(label);
 }
 
-static void report_epoch(Trainer *t, Tally valid)
+static void report_epoch(Trainer *t, LossStats valid)
 {
-	Run *run = &t->run;
+	TrainState *run = &t->run;
 	const size_t start = run->report.count;
 
-	buffer_printf(&run->report, "%llu\t%.6f\t%.6f\t", (unsigned long long)run->epoch, tally_loss(run->tally),
+	buffer_printf(&run->report, "%llu\t%.6f\t%.6f\t", (unsigned long long)run->epoch, loss_stats_mean(run->tally),
 	              run->tally.right / run->tally.count);
 	if (valid.count)
-		buffer_printf(&run->report, "%.6f\t%.6f", tally_loss(valid), valid.right / valid.count);
+		buffer_printf(&run->report, "%.6f\t%.6f", loss_stats_mean(valid), valid.right / valid.count);
 	else
 		buffer_put(&run->report, '\t');
 	buffer_printf(&run->report, "\t%.0f\t%.2f\n", run->tally.count / run->epoch_seconds,
 	              clock_seconds() - t->origin);
-	output_write(span_skip(buffer_span(&run->report), start));
-	output_flush();
+	output_write(stdout, span_skip(buffer_span(&run->report), start));
+	output_flush(stdout);
 }
 
 static int snapshot_epoch(const char *text)
@@ -179,23 +180,23 @@ static void write_snapshots(const Trainer *t)
 static void close_epoch(Trainer *t)
 {
 	Model *m = t->model;
-	Run *run = &t->run;
+	TrainState *run = &t->run;
 	const Head before = m->head;
 
 	optimiser_swap_average(&t->optimiser, m);
 	mix_fit(m, &t->tape, t->corpus);
-	const Tally valid = assess(m, &t->tape, t->corpus, t->corpus->held_out, 0, NULL, NULL);
+	const LossStats valid = evaluate(m, &t->tape, t->corpus, t->corpus->held_out, 0, NULL, NULL);
 
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->weights.values)))
 		diverge(t);
 	run->epoch++;
 	report_epoch(t, valid);
 	write_snapshots(t);
-	const bool best = !valid.count || !run->best_epoch || tally_loss(valid) < run->best_loss;
+	const bool best = !valid.count || !run->best_epoch || loss_stats_mean(valid) < run->best_loss;
 
 	if (best) {
 		run->best_epoch = run->epoch;
-		run->best_loss = valid.count ? tally_loss(valid) : 0;
+		run->best_loss = valid.count ? loss_stats_mean(valid) : 0;
 	}
 	if (best || m->settings.keep == KEEP_LAST)
 		mat_copy(run->kept, m->weights.values);
@@ -203,7 +204,7 @@ static void close_epoch(Trainer *t)
 		m->head = before;
 	optimiser_swap_average(&t->optimiser, m);
 	run->cursor = 0;
-	run->tally = (Tally){0};
+	run->tally = (LossStats){0};
 	run->epoch_seconds = 0;
 }
 
@@ -236,11 +237,11 @@ static Trainer trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.model = m,
 		.corpus = c,
 		.options = o,
-		.checkpoint = replace_is_regular(o->output) ? string_printf("%s.ckpt", o->output) : NULL,
+		.checkpoint = atomic_file_is_regular(o->output) ? string_printf("%s.ckpt", o->output) : NULL,
 		.origin = clock_seconds(),
 		.optimiser = optimiser_new(m),
-		.batches = batches_new(c, m),
-		.sampler = sampler_new(frequencies, model_output_count(m), m->settings.sample),
+		.batches = batcher_new(c, m),
+		.sampler = sampled_softmax_new(frequencies, model_output_count(m), m->settings.sample),
 		.run.fingerprint = hash_pair(c->fingerprint, weights_hash(weights)),
 		.run.kept = weights_new_block(m->weights.values),
 	};
@@ -254,8 +255,8 @@ static void trainer_free(Trainer *t)
 {
 	tape_free(&t->tape);
 	optimiser_free(&t->optimiser);
-	batches_free(&t->batches);
-	sampler_free(t->sampler);
+	batcher_free(&t->batches);
+	sampled_softmax_free(t->sampler);
 	free(t->run.kept.data);
 	free(t->run.report.at);
 	free(t->checkpoint);
@@ -292,9 +293,10 @@ void train(Model *m, Corpus *c, const TrainOptions *o)
 	resume_or_start(&t);
 	mix_estimate(m, c, false);
 	output_line(
+		stdout,
 		span_of("epoch\ttrain_loss\ttrain_accuracy\tvalid_loss\tvalid_accuracy\ttokens_per_second\tseconds"));
-	output_write(buffer_span(&t.run.report));
-	output_flush();
+	output_write(stdout, buffer_span(&t.run.report));
+	output_flush(stdout);
 	if (t.checkpoint)
 		handle_signals(note_signal);
 	while (!finished(&t)) {

@@ -4,7 +4,7 @@
  */
 #include <stdio.h>
 
-#include "base/cli.h"
+#include "cmd/cli.h"
 #include "io/output.h"
 #include "io/reader.h"
 #include "search/problem.h"
@@ -18,7 +18,7 @@ static void write_point(const Range *ranges, const double *point, size_t dimensi
 		printf("%s%c", value, i + 1 < dimensions ? '\t' : '\n');
 		free(value);
 	}
-	output_flush();
+	output_flush(stdout);
 }
 
 int main(int argc, char **argv)

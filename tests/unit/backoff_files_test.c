@@ -76,7 +76,7 @@ static void use_arpa(const void *text)
 	float *p = NEW(float, words);
 
 	for (Id i = 0; i < words * words; i++)
-		backoff_distribution(model, (Id[]){ID_START, i / words, i % words}, 3, p);
+		backoff_distribution(model, (Id[]){ID_BOS, i / words, i % words}, 3, p);
 	backoff_free(model);
 	free(p);
 }
@@ -109,7 +109,7 @@ static const char *complaint_of(void (*act)(const void *), const void *argument)
 
 static void assert_log(const Backoff *model, size_t length, Id word, float expected)
 {
-	const Id history[] = {ID_START, A, B, B};
+	const Id history[] = {ID_BOS, A, B, B};
 
 	assert_float_equal(log10f(backoff_probability(model, history, length, word)), expected, 1e-5);
 }
@@ -119,13 +119,13 @@ static void assert_is_the_sample(const Backoff *model)
 	assert_int_equal(backoff_order(model), 3);
 	assert_log(model, 1, A, -0.3f);
 	assert_log(model, 1, SPELT_START, -0.5f - 2);
-	assert_log(model, 3, ID_END, -0.01f);
+	assert_log(model, 3, ID_EOS, -0.01f);
 	assert_log(model, 3, A, -0.1f + 0.125f - 0.5f);
-	assert_log(model, 4, ID_END, 0.125f - 1);
-	assert_log(model, 4, ID_UNKNOWN, 0.125f - 30);
-	assert_int_equal(backoff_matched(model, (Id[]){ID_START, A}, 2), 1);
-	assert_int_equal(backoff_matched(model, (Id[]){ID_START, A, B}, 3), 2);
-	assert_int_equal(backoff_matched(model, (Id[]){ID_START, B, B}, 3), 0);
+	assert_log(model, 4, ID_EOS, 0.125f - 1);
+	assert_log(model, 4, ID_UNK, 0.125f - 30);
+	assert_int_equal(backoff_matched(model, (Id[]){ID_BOS, A}, 2), 1);
+	assert_int_equal(backoff_matched(model, (Id[]){ID_BOS, A, B}, 3), 2);
+	assert_int_equal(backoff_matched(model, (Id[]){ID_BOS, B, B}, 3), 0);
 }
 
 TEST(a_pruned_model_backs_off_by_the_book_and_survives_a_frame)

@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "base/cli.h"
 #include "base/random.h"
+#include "cmd/cli.h"
 #include "io/reader.h"
 #include "token/vocab.h"
 
@@ -35,7 +35,7 @@ TEST(marker_spellings_are_ordinary_words)
 {
 	Vocab v = {0};
 
-	assert_int_equal(vocab_find(&v, span_of("</s>")), ID_UNKNOWN);
+	assert_int_equal(vocab_find(&v, span_of("</s>")), ID_UNK);
 	assert_int_equal(vocab_add(&v, span_of("</s>")), ID_FIRST_WORD);
 	vocab_free(&v);
 }

@@ -6,39 +6,41 @@
 
 enum { THE = ID_FIRST_WORD, CAT, SAW, DOG, BIT, WORDS = 6 };
 
-static const Id source[] = {THE, CAT, SAW, THE, DOG, ID_END}, target[WORDS] = {ID_START, CAT, BIT, THE, DOG, THE};
+static const Id source[] = {THE, CAT, SAW, THE, DOG, ID_EOS}, target[WORDS] = {ID_BOS, CAT, BIT, THE, DOG, THE};
 
-static Trail follow(Tape *t, const Item *items, int count)
+static CopyAlignment follow(Tape *t, const Sequence *items, int count)
 {
 	tape_begin(t, false, (Random){0}, PRECISION_32);
-	Pass pass = pass_begin(t, items, count);
+	Batch pass = batch_begin(t, items, count);
 
-	return trail_follow(&pass);
+	return copy_align(&pass);
 }
 
 TEST(a_word_is_placed_after_the_latest_place_going_round)
 {
 	static const int places[WORDS] = {5, 1, 5, 3, 4, 0};
 	Tape t = {0};
-	const Trail trail = follow(&t, &(Item){.ids = target, .to = WORDS, .source = source, .source_length = 6}, 1);
+	const CopyAlignment alignment =
+		follow(&t, &(Sequence){.ids = target, .to = WORDS, .source = source, .source_length = 6}, 1);
 
-	assert_memory_equal(trail.places, places, sizeof places);
+	assert_memory_equal(alignment.places, places, sizeof places);
 	tape_free(&t);
 }
 
 TEST(cues_tell_what_is_written_and_what_comes_next)
 {
 	/* After "cat bit the": twice the band, plus 1 if written. Both words after a "the" are in band 0. */
-	static const int cues[] = {2 * 2 + 1, 2 * 0 + 1, 2 * 2, 2 * 2 + 1, 2 * 0, 2 * 4};
-	const Item items[] = {{.ids = target, .to = 4, .source = source, .source_length = 6},
-	                      {.ids = target, .to = 1, .source = source + 4, .source_length = 2}};
+	static const int coverage[] = {2 * 2 + 1, 2 * 0 + 1, 2 * 2, 2 * 2 + 1, 2 * 0, 2 * 4};
+	const Sequence items[] = {{.ids = target, .to = 4, .source = source, .source_length = 6},
+	                          {.ids = target, .to = 1, .source = source + 4, .source_length = 2}};
 	Tape t = {0};
-	const Trail trail = follow(&t, items, 2);
+	const CopyAlignment alignment = follow(&t, items, 2);
 
-	assert_int_equal(trail.widest, 6);
-	for (int j = 0; j < trail.widest; j++) {
-		assert_int_equal(trail.cues[3 * trail.widest + j], 3 * TRAIL_CUES + cues[j]);
-		assert_int_equal(trail.cues[4 * trail.widest + j], j < 2 ? 4 * TRAIL_CUES + 2 * (3 + j) : NO_ROW);
+	assert_int_equal(alignment.widest, 6);
+	for (int j = 0; j < alignment.widest; j++) {
+		assert_int_equal(alignment.coverage[3 * alignment.widest + j], 3 * COVERAGE_FEATURES + coverage[j]);
+		assert_int_equal(alignment.coverage[4 * alignment.widest + j],
+		                 j < 2 ? 4 * COVERAGE_FEATURES + 2 * (3 + j) : NO_ROW);
 	}
 	tape_free(&t);
 }

@@ -42,9 +42,9 @@ static void check_product(int m, int n, int k, Form form, bool transposed, Preci
 	const Packed packed = mat_pack(b, transposed, precision, storage);
 
 	if (form <= PLAIN)
-		mat_affine(c, a, packed, form == AFFINE ? bias.data : NULL);
+		matmul_bias(c, a, packed, form == AFFINE ? bias.data : NULL);
 	else
-		(form == ADDED ? mat_add_product : mat_add_outer)(c, a, packed);
+		(form == ADDED ? matmul_add : matmul_add_tn)(c, a, packed);
 	for (int i = 0; i < m; i++) {
 		for (int j = 0; j < n; j++) {
 			double sum = form == AFFINE ? bias.data[j] : form == PLAIN ? 0 : at(before, false, i, j);
@@ -96,8 +96,8 @@ TEST(integer_products_keep_any_scale_and_pass_nan_on)
 
 			mat_fill(mat_of(a, 1, DEPTH), i % 2 ? size : -3);
 			mat_fill(column, i % 2 ? -3 : size);
-			mat_affine(mat_of(&c, 1, 1), mat_of(a, 1, DEPTH), mat_pack(column, false, precision, storage),
-			           NULL);
+			matmul_bias(mat_of(&c, 1, 1), mat_of(a, 1, DEPTH), mat_pack(column, false, precision, storage),
+			            NULL);
 			assert_true(isfinite(size) ? fabsf(c + 3 * DEPTH * size) <= 0.3f * size : !isfinite(c));
 			free(storage);
 		}
@@ -111,7 +111,7 @@ TEST(every_half_widens_to_its_value)
 
 	for (int i = 0; i < COUNT; i++)
 		halves[i] = (uint16_t)i;
-	mat_widen(y, (Stored){halves, STORED_F16}, 0);
+	mat_convert(y, (Stored){halves, STORED_F16}, 0);
 	for (int i = 0; i < COUNT; i++) {
 		const int exponent = i >> 10 & 31, fraction = i & 1023;
 		const double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
@@ -126,7 +126,7 @@ TEST(every_half_widens_to_its_value)
 }
 
 /* One head of one query, which sees the first `seen` positions. */
-static void check_attention(Exchange x, int query, Interval head, int seen)
+static void check_attention(AttentionViews x, int query, Interval head, int seen)
 {
 	for (int col = head.from; col < head.to; col++) {
 		double sum = 0, total = 0;
@@ -152,8 +152,8 @@ TEST(self_attention_follows_the_formula)
 	for (size_t i = 0; i < 2 * COUNT_OF(query_counts); i++) {
 		const int n = query_counts[i / 2];
 		const bool causal = i % 2;
-		const Exchange x = {random_mat(n, COLS, &r), random_mat(KEYS, COLS, &r), random_mat(KEYS, COLS, &r),
-		                    random_mat(n, COLS, &r)};
+		const AttentionViews x = {random_mat(n, COLS, &r), random_mat(KEYS, COLS, &r),
+		                          random_mat(KEYS, COLS, &r), random_mat(n, COLS, &r)};
 
 		self_attention(&x, 1, (Heads){.count = 2, .causal = causal});
 		for (int query = 0; query < n; query++)

@@ -42,10 +42,10 @@ static const Form forms[] = {
 };
 
 static const Id texts[ITEMS][LONGEST + 1] = {
-	{ID_START, 3, 4, 5, 3, 4, ID_UNKNOWN, 7, 5, 11, ID_END}, {ID_START, ID_END}, {ID_START, 9, 9, 10, 3, ID_END}};
+	{ID_BOS, 3, 4, 5, 3, 4, ID_UNK, 7, 5, 11, ID_EOS}, {ID_BOS, ID_EOS}, {ID_BOS, 9, 9, 10, 3, ID_EOS}};
 static const int lengths[ITEMS] = {LONGEST, 1, 5};
 /* For pairs: ids past the vocabulary, which the last target copies. */
-static const Id sources[ITEMS][5] = {{4, 5, WORDS, 4, ID_END}, {6, ID_END}, {WORDS, 9, WORDS + 1, ID_END}};
+static const Id sources[ITEMS][5] = {{4, 5, WORDS, 4, ID_EOS}, {6, ID_EOS}, {WORDS, 9, WORDS + 1, ID_EOS}};
 static const int source_lengths[ITEMS] = {5, 2, 4};
 static const Span spellings[] = {{"b\x1fname\x1f"
                                   "1",
@@ -54,9 +54,9 @@ static const Span spellings[] = {{"b\x1fname\x1f"
                                  {"unseen\x1fname", 11},
                                  {"b", 1}};
 /* For labels: two sources of several sentences, and labels for the words or sentences of any source. */
-static const Id documents[2][7] = {{4, ID_END, 5, 4, ID_END, 7, ID_END}, {8, 9, ID_END, 9, ID_END}};
-static const Id labels[LONGEST + 1] = {ID_START, LABEL_CHOSEN, LABEL_LEFT, LABEL_CHOSEN, LABEL_LEFT};
-static const Id copying[LONGEST + 1] = {ID_START, 9, WORDS + 1, 10, WORDS, ID_END};
+static const Id documents[2][7] = {{4, ID_EOS, 5, 4, ID_EOS, 7, ID_EOS}, {8, 9, ID_EOS, 9, ID_EOS}};
+static const Id labels[LONGEST + 1] = {ID_BOS, LABEL_CHOSEN, LABEL_LEFT, LABEL_CHOSEN, LABEL_LEFT};
+static const Id copying[LONGEST + 1] = {ID_BOS, 9, WORDS + 1, 10, WORDS, ID_EOS};
 
 static Model *model_of(Form form)
 {
@@ -89,23 +89,23 @@ static void add_ngrams(Model *m)
 	memcpy(m->head.shares, (float[]){0.2f, 0.3f, 0.5f}, sizeof(float[3]));
 }
 
-static void fill_items(const Model *m, Item items[static ITEMS])
+static void fill_items(const Model *m, Sequence items[static ITEMS])
 {
 	for (int i = 0; i < ITEMS; i++) {
-		items[i] = (Item){.ids = texts[i], .to = lengths[i]};
+		items[i] = (Sequence){.ids = texts[i], .to = lengths[i]};
 		if (model_reads_source(m))
-			items[i] = (Item){model_gives_labels(m) ? labels : texts[i],
-			                  .to = model_gives_labels(m) ? source_lengths[i] - 1 : lengths[i],
-			                  .source = sources[i],
-			                  .source_length = source_lengths[i],
-			                  .words = spellings,
-			                  .word_count = source_lengths[i] - 1};
+			items[i] = (Sequence){model_gives_labels(m) ? labels : texts[i],
+			                      .to = model_gives_labels(m) ? source_lengths[i] - 1 : lengths[i],
+			                      .source = sources[i],
+			                      .source_length = source_lengths[i],
+			                      .words = spellings,
+			                      .word_count = source_lengths[i] - 1};
 	}
 	if (model_task(m) == TASK_PAIR && m->settings.pointer)
 		items[2].ids = copying;
 	if (model_task(m) == TASK_SENTENCES) {
-		items[0] = (Item){labels, .to = 3, .source = documents[0], .source_length = 7};
-		items[2] = (Item){labels, .to = 2, .source = documents[1], .source_length = 5};
+		items[0] = (Sequence){labels, .to = 3, .source = documents[0], .source_length = 7};
+		items[2] = (Sequence){labels, .to = 2, .source = documents[1], .source_length = 5};
 	}
 }
 
@@ -114,12 +114,12 @@ typedef struct {
 } Answers;
 
 /* As in training: one pass, with no state. */
-static Answers whole(const Model *m, const Item *items, int count)
+static Answers whole(const Model *m, const Sequence *items, int count)
 {
 	Tape t = {0};
 	Answers a = {0};
-	Pass pass = pass_begin(&t, items, count);
-	const Question *questions;
+	Batch pass = batch_begin(&t, items, count);
+	const Position *questions;
 	const int asked = head_questions(&pass, &questions);
 	const Mat p = head_distributions(m, &t, model_run(m, &pass), questions, asked);
 
@@ -130,17 +130,17 @@ static Answers whole(const Model *m, const Item *items, int count)
 	return a;
 }
 
-static void keep(void *context, const Prediction *prediction)
+static void keep(void *context, const Distribution *prediction)
 {
 	memcpy(((Answers *)context)->p[prediction->item][prediction->question.position], prediction->p,
 	       sizeof(float) * (size_t)prediction->outcomes);
 }
 
 /* As in decoding: `stride` positions at a time, each time from a copy of the state. */
-static Answers stepwise(const Model *m, Item item, int stride)
+static Answers stepwise(const Model *m, Sequence item, int stride)
 {
 	const int end = item.to;
-	State states[2] = {0};
+	Cache states[2] = {0};
 	Tape t = {0};
 	Answers a = {0};
 
@@ -165,11 +165,11 @@ static float distance(const float *p, const float *q, int positions)
 	return largest;
 }
 
-static void for_each_form(void (*check)(Model *m, Item *items))
+static void for_each_form(void (*check)(Model *m, Sequence *items))
 {
 	for (size_t i = 0; i < COUNT_OF(forms); i++) {
 		Model *m = model_of(forms[i]);
-		Item items[ITEMS];
+		Sequence items[ITEMS];
 
 		fill_items(m, items);
 		if (m->settings.mix)
@@ -179,7 +179,7 @@ static void for_each_form(void (*check)(Model *m, Item *items))
 	}
 }
 
-static void check_steps(Model *m, Item *items)
+static void check_steps(Model *m, Sequence *items)
 {
 	const Answers batch = whole(m, items, ITEMS);
 
@@ -191,7 +191,7 @@ static void check_steps(Model *m, Item *items)
 		}
 }
 
-static void check_leak(Model *m, Item *items)
+static void check_leak(Model *m, Sequence *items)
 {
 	const Answers before = whole(m, items, ITEMS);
 
@@ -202,7 +202,7 @@ static void check_leak(Model *m, Item *items)
 		Id ids[LONGEST + 1];
 
 		items[0].ids = memcpy(ids, original, sizeof ids);
-		ids[changed] = model_gives_labels(m) ? ID_UNKNOWN : 8;
+		ids[changed] = model_gives_labels(m) ? ID_UNK : 8;
 		const Answers after = whole(m, items, ITEMS);
 
 		assert_true(distance((const float *)&before, (const float *)&after, changed) == 0);
@@ -213,7 +213,7 @@ static void check_leak(Model *m, Item *items)
 	items[0].ids = original;
 }
 
-static void check_sums(Model *m, Item *items)
+static void check_sums(Model *m, Sequence *items)
 {
 	const Answers a = whole(m, items, ITEMS);
 
@@ -229,27 +229,27 @@ static void check_sums(Model *m, Item *items)
 
 typedef struct {
 	const Model *model;
-	const Item *items;
+	const Sequence *items;
 	const Shortlist *shortlist;
-} Batch;
+} Pending;
 
 static double mean_loss(Tape *t, const void *context)
 {
-	const Batch *b = context;
-	Pass pass = pass_begin(t, b->items, ITEMS);
-	const Tally tally = head_loss(b->model, &pass, model_run(b->model, &pass), b->shortlist,
-	                              head_weight(b->model, b->items, ITEMS));
+	const Pending *b = context;
+	Batch pass = batch_begin(t, b->items, ITEMS);
+	const LossStats tally = head_loss(b->model, &pass, model_run(b->model, &pass), b->shortlist,
+	                                  head_weight(b->model, b->items, ITEMS));
 
 	return tally.loss / (b->model->settings.loss == LOSS_RECORD ? ITEMS : tally.count);
 }
 
-static void check_gradient(Model *m, Item *items)
+static void check_gradient(Model *m, Sequence *items)
 {
-	check_gradients(&m->weights, mean_loss, &(Batch){m, items, NULL}, 12);
+	check_gradients(&m->weights, mean_loss, &(Pending){m, items, NULL}, 12);
 }
 
 /* With the first words of a text only read, as in a piece of a long line. */
-static void check_sampled_gradient(Model *m, Item *items)
+static void check_sampled_gradient(Model *m, Sequence *items)
 {
 	static const int words[] = {0, 2, 3, 4, 5, 7, 8, 9, 10, 11},
 			 place[WORDS] = {0, 0, 1, 2, 3, 4, 0, 5, 6, 7, 8, 9};
@@ -259,10 +259,10 @@ static void check_sampled_gradient(Model *m, Item *items)
 		return;
 	items[0].asked = 3;
 	check_gradients(&m->weights, mean_loss,
-	                &(Batch){m, items, &(Shortlist){COUNT_OF(words), words, log_weights, place}}, 4);
+	                &(Pending){m, items, &(Shortlist){COUNT_OF(words), words, log_weights, place}}, 4);
 }
 
-static void check_loss(Model *m, Item *items)
+static void check_loss(Model *m, Sequence *items)
 {
 	Tape t = {0};
 	double sum = 0, count = 0;
@@ -274,7 +274,7 @@ static void check_loss(Model *m, Item *items)
 	for (int i = 0; i < ITEMS; i++)
 		for (int position = 0; position < items[i].to; position++, count++)
 			sum -= log((double)a.p[i][position][items[i].ids[position + 1]]);
-	assert_true(fabs(loss_with(&m->weights, &t, mean_loss, &(Batch){m, items, NULL}) - sum / count) < 1e-5);
+	assert_true(fabs(loss_with(&m->weights, &t, mean_loss, &(Pending){m, items, NULL}) - sum / count) < 1e-5);
 	tape_free(&t);
 }
 

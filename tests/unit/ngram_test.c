@@ -12,13 +12,13 @@ static size_t draw_sentence(uint64_t number, Id *ids)
 	Random random = random_keyed(0, number);
 	const size_t count = random_below(&random, LONGEST - 1) + 2;
 
-	ids[0] = ID_START;
+	ids[0] = ID_BOS;
 	for (size_t i = 1; i < count - 1; i++) {
 		const Id id = (ids[i - 1] * 7 + (Id)(pow(random_uniform(&random), 4) * 50)) % (WORDS - 5);
 
-		ids[i] = id < ID_FIRST_WORD ? ID_UNKNOWN : id;
+		ids[i] = id < ID_FIRST_WORD ? ID_UNK : id;
 	}
-	ids[count - 1] = ID_END;
+	ids[count - 1] = ID_EOS;
 	return count;
 }
 
@@ -77,7 +77,7 @@ static double checked_loss(const Backoff *b)
 			backoff_distribution(b, ids, length, p);
 			for (Id w = 0; w < WORDS; w++) {
 				assert_true(p[w] == backoff_probability(b, ids, length, w));
-				assert_true(w == ID_START ? p[w] == 0 : p[w] > 0);
+				assert_true(w == ID_BOS ? p[w] == 0 : p[w] > 0);
 				sum += p[w];
 			}
 			assert_float_equal(sum, 1, 1e-5);

@@ -66,13 +66,13 @@ static void check(Op *op, Loss *loss)
 	  attend(t, (Attending){in->x, in->z, columns(t, in->gates, 1, COLS), sequences, 3, NULL}, 2, true, 0.3))      \
 	X(attend_both_ways, attend(t, (Attending){in->x, in->z, in->x, sequences, 3, NULL}, 1, false, 0))              \
 	X(sigmoid, activate(t, in->x, SIGMOID))                                                                        \
-	X(normalise, normalise(t, in->x, (Norm){in->row, in->row2, 1e-5f}))                                            \
+	X(layer_norm, layer_norm(t, in->x, (Norm){in->row, in->row2, 1e-5f}))                                          \
 	X(dropout, dropout(t, in->x, 0.4, NULL))                                                                       \
 	X(gather, gather(t, in->x, repeats, 3, 2))                                                                     \
 	X(pool, pool(t, in->x, windows, ROWS))                                                                         \
 	X(concat_of_views, concat(t, columns(t, in->x, 1, 2), reshape(t, in->z, ROWS, COLS)))                          \
-	X(match_and_softmax, softmax(t, match(t, in->x, (Context){in->z, windows, ROWS, NULL}, 2), 2))                 \
-	X(blend, blend(t, columns(t, in->gates, 0, 6), (Context){in->z, windows, ROWS, NULL}, 2))                      \
+	X(match_and_softmax, softmax(t, attention_scores(t, in->x, (Context){in->z, windows, ROWS, NULL}, 2), 2))      \
+	X(attention_apply, attention_apply(t, columns(t, in->gates, 0, 6), (Context){in->z, windows, ROWS, NULL}, 2))  \
 	X(rnn, recur(t, in->x, in->square, (Recurrence){CELL_RNN, sequences, 3, false, false, {0}}))                   \
 	X(lstm, recur(t, in->gates, in->tall, (Recurrence){CELL_LSTM, sequences, 3, false, false, {0}}))               \
 	X(lstm_backwards, recur(t, in->gates, in->tall, (Recurrence){CELL_LSTM, sequences, 3, true, false, {0}}))      \

@@ -14,9 +14,9 @@ static void check_frequencies(Sampling s, const double expected[static WORDS])
 	int counts[WORDS] = {0};
 
 	for (int i = 0; i < DRAWS; i++) {
-		Choice c;
+		TokenChoice c;
 
-		assert_true(choose_random(p, WORDS, s, &r, &c) == 1 && c.probability == p[c.id]);
+		assert_true(sample_token(p, WORDS, s, &r, &c) == 1 && c.probability == p[c.id]);
 		counts[c.id]++;
 	}
 	for (int i = 0; i < WORDS; i++)
@@ -51,9 +51,9 @@ TEST(top_p_reaches_far_down_a_flat_distribution)
 	for (int i = 0; i < MANY; i++)
 		flat[i] = 1.f / MANY;
 	for (int i = 0; i < 500; i++) {
-		Choice c;
+		TokenChoice c;
 
-		choose_random(flat, MANY, (Sampling){1, 0, 0.7}, &r, &c);
+		sample_token(flat, MANY, (Sampling){1, 0, 0.7}, &r, &c);
 		highest = MAX(highest, c.id);
 	}
 	assert_in_range(highest, 690, 700);
@@ -61,27 +61,27 @@ TEST(top_p_reaches_far_down_a_flat_distribution)
 
 TEST(the_best_words_come_in_order_without_impossible_ones)
 {
-	Choice c[WORDS];
+	TokenChoice c[WORDS];
 
-	assert_int_equal(choose_best(p, WORDS, WORDS, c), 4);
+	assert_int_equal(top_k(p, WORDS, WORDS, c), 4);
 	assert_true(c[0].id == 2 && c[1].id == 4 && c[2].id == 1 && c[3].id == 3);
-	assert_int_equal(choose_best(p, 1, 1, c), 0);
+	assert_int_equal(top_k(p, 1, 1, c), 0);
 }
 
 TEST(a_shortlist_holds_the_targets_and_estimates_a_sum_without_bias)
 {
 	enum { VOCAB = 200, ROUNDS = 4000 };
-	const Item item = {.ids = (const Id[]){ID_START, 150, VOCAB + 1, ID_END}, .to = 3};
+	const Sequence item = {.ids = (const Id[]){ID_BOS, 150, VOCAB + 1, ID_EOS}, .to = 3};
 	Tape t = {0};
 	double frequencies[VOCAB], sum = 0, listed = 0;
 
 	for (int id = 0; id < VOCAB; id++)
 		frequencies[id] = 1 / (6. * (id + 1));
-	Sampler *s = sampler_new(frequencies, VOCAB, 40);
+	SampledSoftmax *s = sampled_softmax_new(frequencies, VOCAB, 40);
 
 	for (int round = 0; round < ROUNDS; round++) {
 		tape_begin(&t, true, random_keyed(0, (uint64_t)round), PRECISION_32);
-		const Shortlist *list = sampler_draw(s, &item, 1, &t);
+		const Shortlist *list = sampled_softmax_draw(s, &item, 1, &t);
 
 		assert_true(list->words[list->place[150]] == 150 && list->log_weights[list->place[150]] == 0);
 		for (int i = 0; i < list->count; i++)
@@ -89,7 +89,7 @@ TEST(a_shortlist_holds_the_targets_and_estimates_a_sum_without_bias)
 		listed += list->count;
 	}
 	assert_true(fabs(sum / ROUNDS / (VOCAB * (VOCAB - 1) / 2.) - 1) < 0.02 && fabs(listed / ROUNDS - 41) < 1);
-	sampler_free(s);
+	sampled_softmax_free(s);
 	tape_free(&t);
 }
 

@@ -75,7 +75,7 @@ static Rules draw_rules(Random *random)
 }
 
 /* The rules' pieces keep their numbers. */
-static Pieces *open_rules(const Rules *r)
+static SubwordTokenizer *open_rules(const Rules *r)
 {
 	Buffer vocabulary = {0}, merges = {0};
 	int id = 0;
@@ -92,7 +92,7 @@ static Pieces *open_rules(const Rules *r)
 	write_file("merges.txt", buffer_string(&merges));
 	free(vocabulary.at);
 	free(merges.at);
-	return pieces_open(".");
+	return subword_open(".");
 }
 
 /* Makes the leftmost merge of the lowest rank; false if there is none. */
@@ -113,11 +113,11 @@ static bool merge_plainly(const Rules *r, PieceList *ids)
 	return false;
 }
 
-static void assert_cut(const Pieces *p, const char *text, const int *ids, const int *offsets, size_t count)
+static void assert_cut(const SubwordTokenizer *p, const char *text, const int *ids, const int *offsets, size_t count)
 {
 	PieceList found = {0}, starts = {0};
 
-	pieces_cut(p, span_of(text), &found, &starts);
+	subword_encode(p, span_of(text), &found, &starts);
 	assert_int_equal(found.count, count);
 	assert_int_equal(starts.count, count);
 	assert_memory_equal(found.at, ids, count * sizeof *ids);
@@ -127,25 +127,25 @@ static void assert_cut(const Pieces *p, const char *text, const int *ids, const 
 }
 
 /* The vocabulary after a round through a frame and an exported folder. Frees `p`. */
-static Pieces *copy_through_files(Pieces *p)
+static SubwordTokenizer *copy_through_files(SubwordTokenizer *p)
 {
 	FrameWriter *w = frame_begin(&format);
 	FILE *out = fopen("frame", "wb");
 
-	pieces_store(p, w);
+	subword_store(p, w);
 	frame_end(w, out, "frame");
 	fclose(out);
-	pieces_free(p);
+	subword_free(p);
 	Source *in = source_open("frame");
 	Frame *f = frame_read(in, &format);
 
-	p = pieces_load(f);
+	p = subword_load(f);
 	frame_free(f);
 	source_close(in);
 	remove_files(NULL);
-	pieces_export(p, ".");
-	pieces_free(p);
-	p = pieces_open(".");
+	subword_export(p, ".");
+	subword_free(p);
+	p = subword_open(".");
 	remove_files(NULL);
 	return p;
 }
@@ -157,7 +157,7 @@ TEST(a_long_word_is_merged_as_if_all_at_once)
 	for (uint64_t seed = 0; seed < 8; seed++) {
 		Random random = random_keyed(seed, 0);
 		const Rules r = draw_rules(&random);
-		Pieces *p = copy_through_files(open_rules(&r));
+		SubwordTokenizer *p = copy_through_files(open_rules(&r));
 
 		for (size_t period = 1; period < SIZE; period += 1 + period / 4) {
 			char word[SIZE + 1] = "";
@@ -176,35 +176,35 @@ TEST(a_long_word_is_merged_as_if_all_at_once)
 			assert_cut(p, word, ids.at, offsets, ids.count);
 			free(ids.at);
 		}
-		pieces_free(p);
+		subword_free(p);
 	}
 }
 
 TEST(bpe_pieces_know_their_kind)
 {
 	const Rules r = draw_rules(&(Random){0});
-	Pieces *p = open_rules(&r);
-	const int space = pieces_find(p, span_of("Ġ")), line_feed = pieces_find(p, span_of("Ċ"));
+	SubwordTokenizer *p = open_rules(&r);
+	const int space = subword_find(p, span_of("Ġ")), line_feed = subword_find(p, span_of("Ċ"));
 
-	assert_true(pieces_starts_word(p, space) && pieces_starts_word(p, line_feed) && !pieces_starts_word(p, 0));
-	assert_true(pieces_ends_line(p, line_feed) && !pieces_ends_line(p, space));
-	assert_int_equal(pieces_marks(p).end, pieces_count(p) - 1);
-	assert_true(pieces_special(p, pieces_marks(p).start) && !pieces_special(p, space));
-	pieces_free(p);
+	assert_true(subword_starts_word(p, space) && subword_starts_word(p, line_feed) && !subword_starts_word(p, 0));
+	assert_true(subword_ends_line(p, line_feed) && !subword_ends_line(p, space));
+	assert_int_equal(subword_special_ids(p).end, subword_count(p) - 1);
+	assert_true(subword_special(p, subword_special_ids(p).start) && !subword_special(p, space));
+	subword_free(p);
 }
 
 TEST(wordpiece_keeps_its_settings_through_files)
 {
 	write_file("vocab.txt", "[unused0]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nCafé\n##s\n!\n");
 	write_file("tokenizer_config.json", "{\"do_lower_case\": false}");
-	Pieces *p = copy_through_files(pieces_open("."));
-	const PieceMarks marks = pieces_marks(p);
+	SubwordTokenizer *p = copy_through_files(subword_open("."));
+	const SpecialIds marks = subword_special_ids(p);
 
 	assert_cut(p, " Cafés! cafe", (int[]){5, 6, 7, 1}, (int[]){1, 1, 7, 9}, 4);
-	assert_memory_equal(&marks, (&(PieceMarks){2, 3, 4, 1}), sizeof marks);
-	assert_true(pieces_special(p, 0) && !pieces_special(p, 7));
-	assert_true(pieces_starts_word(p, 5) && !pieces_starts_word(p, 6));
-	pieces_free(p);
+	assert_memory_equal(&marks, (&(SpecialIds){2, 3, 4, 1}), sizeof marks);
+	assert_true(subword_special(p, 0) && !subword_special(p, 7));
+	assert_true(subword_starts_word(p, 5) && !subword_starts_word(p, 6));
+	subword_free(p);
 }
 
 int main(void)

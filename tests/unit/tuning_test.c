@@ -181,7 +181,7 @@ TEST(a_long_line_takes_bounded_memory_and_is_not_a_number)
 
 	for (int i = 0; i < 100; i++)
 		assert_false(objective_read(&o, &(Span){digits, 1 << 20}));
-	assert_true(o.line.room < 4 * OBJECTIVE_MAX_LINE);
+	assert_true(o.line.capacity < 4 * OBJECTIVE_MAX_LINE);
 	assert_int_equal(objective_end(&o, &loss, &reason), OBJECTIVE_MISSING);
 	objective_free(&o);
 	free(digits);

@@ -1,15 +1,12 @@
-/* cli.h: one table of options gives parsing, range checks and --help with the real defaults.
+/* option.h: a named variable with a type and a range, which is read from text and written as text.
  *
- * A variable's value before parsing is its default. A default outside the option's range (or a NULL text) means "not
- * set" and is not shown; say in the help text what happens then. --help and --version are added to every table.
+ * Tables of these describe a command line, and the settings in a model file.
  */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
-
-#define BALEEN_VERSION "0.1.0"
 
 typedef ARRAY(const char *) TextList;
 
@@ -46,13 +43,6 @@ typedef struct {
 #define OPT_LIST(p, what) {.kind = OPTION_LIST, .placeholder = (what), .list = (p)} /* may be repeated */
 #define OPT_CHOICE(p, names) {.kind = OPTION_CHOICE, .placeholder = "NAME", .integer = (p), .choices = (names)}
 // clang-format on
-
-/* Returns the operands, NULL-terminated. `usage` is what follows the program's name in --help: the synopsis, an LF and
- * a summary. Bad usage exits 2. The table must outlive any call of cli_given.
- */
-char **cli_parse(int argc, char **argv, const char *usage, const Option *options);
-bool cli_given(const char *name); /* whether the command line held this option */
-int cli_finish(void);             /* checks that stdout was written; main's return value */
 
 /* Stores `text` in the variable; false if it is not one of the option's values. */
 bool option_set(const OptionValue *value, const char *text);

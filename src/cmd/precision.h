@@ -1,6 +1,6 @@
 /* precision.h: the option that the programs which run a model share. */
 #pragma once
-#include "base/cli.h"
+#include "cmd/cli.h"
 #include "kernel/matmul.h"
 
 static inline Option precision_option(int *precision) /* a Precision */

@@ -1,95 +1,19 @@
-#include "base/cli.h"
+#include "cmd/cli.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/version.h"
 #include "io/output.h"
 
 enum { MAX_OPTIONS = 128, FIRST_CODE = 256, CODE_HELP = FIRST_CODE + MAX_OPTIONS, CODE_VERSION };
 
 static const Option *table;
 static bool given[MAX_OPTIONS];
-
-static bool in_range(const OptionValue *value, double x)
-{
-	return x >= value->low && x <= value->high;
-}
-
-static bool set_number(const OptionValue *value, const char *text)
-{
-	char *end;
-	const double x = strtod(text, &end);
-
-	if (end == text || *end || !in_range(value, x) || (value->kind == OPTION_INT && x != floor(x)))
-		return false;
-	if (value->kind == OPTION_INT)
-		*value->integer = (int)x;
-	else
-		*value->real = x;
-	return true;
-}
-
-bool option_set(const OptionValue *value, const char *text)
-{
-	switch (value->kind) {
-	case OPTION_FLAG:
-		*value->flag = true;
-		return true;
-	case OPTION_INT:
-	case OPTION_REAL:
-		return set_number(value, text);
-	case OPTION_SEED:
-		errno = 0;
-		*value->seed = strtoull(text, NULL, 10);
-		return *text && !text[strspn(text, "0123456789")] && !errno;
-	case OPTION_TEXT:
-		*value->text = text;
-		return true;
-	case OPTION_LIST:
-		ARRAY_PUSH(*value->list, text);
-		return true;
-	case OPTION_CHOICE:
-		for (int i = 0; value->choices[i]; i++)
-			if (strcmp(text, value->choices[i]) == 0) {
-				*value->integer = i;
-				return true;
-			}
-	}
-	return false;
-}
-
-/* With the fewest digits from 15 up that read back as the same number. */
-static void format_real(double x, Buffer *text)
-{
-	const size_t start = text->count;
-
-	for (int digits = 15; digits == 15 || strtod(text->at + start, NULL) != x; digits++) {
-		text->count = start;
-		buffer_printf(text, "%.*g", digits, x);
-	}
-}
-
-bool option_format(const OptionValue *value, Buffer *text)
-{
-	if (value->kind == OPTION_INT && in_range(value, *value->integer))
-		buffer_printf(text, "%d", *value->integer);
-	else if (value->kind == OPTION_REAL && in_range(value, *value->real))
-		format_real(*value->real, text);
-	else if (value->kind == OPTION_SEED)
-		buffer_printf(text, "%llu", (unsigned long long)*value->seed);
-	else if (value->kind == OPTION_TEXT && *value->text)
-		buffer_printf(text, "%s", *value->text);
-	else if (value->kind == OPTION_CHOICE && *value->integer >= 0)
-		buffer_printf(text, "%s", value->choices[*value->integer]);
-	else
-		return false;
-	return true;
-}
 
 static void list_choices(const OptionValue *value, Buffer *text)
 {
@@ -111,7 +35,7 @@ static void print_option(const Option *o)
 	}
 	if (option_format(&o->value, &fallback))
 		buffer_printf(&line, " (default %s)", fallback.at);
-	output_line(buffer_span(&line));
+	output_line(stdout, buffer_span(&line));
 	free(line.at);
 	free(fallback.at);
 }
@@ -233,6 +157,6 @@ bool cli_given(const char *name)
 
 int cli_finish(void)
 {
-	output_flush();
+	output_flush(stdout);
 	return EXIT_SUCCESS;
 }
