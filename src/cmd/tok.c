@@ -4,8 +4,8 @@
 #include "cmd/cli.h"
 #include "io/output.h"
 #include "io/records.h"
+#include "text/fields.h"
 #include "text/stopwords.h"
-#include "text/tokeniser.h"
 #include "token/subword_tokens.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
 	Flags flags;
 	RecordSettings input;
-	Tokeniser tokeniser;
+	FieldTokenizer tokeniser;
 	SubwordTokens subwords;
 	Punkt *punkt;
 	Table stop_words, written;
@@ -56,7 +56,7 @@ static char **parse(int argc, char **argv, Job *job)
 		{'s', "sentences", "a sentence a line; marked instead in several fields or a whole file",
 	         OPT_FLAG(&f->sentences)},
 		{'m', "mark-sentences", "put U+2029 between the sentences of a field", OPT_FLAG(&f->mark)},
-		{'k', "keep-case", "do not lower-case", OPT_FLAG(&job->tokeniser.cutter.keep_case)},
+		{'k', "keep-case", "do not lower-case", OPT_FLAG(&job->tokeniser.words.keep_case)},
 		{0, "style", "nltk, keras, space, code or raw; one, or one a field", OPT_TEXT(&f->styles, "LIST")},
 		{0, "punkt", "find sentences as NLTK does, with its punkt_tab/english folder",
 	         OPT_TEXT(&f->punkt, "DIR")},
@@ -98,18 +98,18 @@ static char **parse(int argc, char **argv, Job *job)
 static void set_up(Job *job)
 {
 	const Flags *f = &job->flags;
-	Tokeniser *t = &job->tokeniser;
+	FieldTokenizer *t = &job->tokeniser;
 
-	tokeniser_set_styles(t, f->styles);
+	fields_set_styles(t, f->styles);
 	for (size_t i = 0; i < f->substitutions.count; i++)
 		cleaner_substitute(&t->cleaner, f->substitutions.at[i]);
 	t->cleaner.date_order = f->date_order;
 	t->cleaner.dates = f->dates || f->date_order != DATES_UNKNOWN_ORDER ? dates_pattern() : NULL;
 	for (size_t i = 0; i < f->stop_lists.count; i++)
 		stopwords_load(&job->stop_words, f->stop_lists.at[i]);
-	t->cutter.stop_words = f->stop_lists.count ? &job->stop_words : NULL;
-	t->cutter.max_tokens = (size_t)f->max_tokens;
-	t->cutter.punkt = job->punkt = punkt_load(f->punkt);
+	t->words.stop_words = f->stop_lists.count ? &job->stop_words : NULL;
+	t->words.max_tokens = (size_t)f->max_tokens;
+	t->words.punkt = job->punkt = punkt_load(f->punkt);
 	job->subwords.pieces = f->model ? subword_open(f->model) : NULL;
 
 	job->input.format = f->join ? FORMAT_TOKENS : f->whole ? FORMAT_WHOLE : f->format;
@@ -158,15 +158,13 @@ static size_t convert_pieces(Job *job, const SpanList *fields, const Reader *in)
 static void write_record(Job *job, const SpanList *fields, const Reader *in)
 {
 	const Flags *f = &job->flags;
-	Tokeniser *t = &job->tokeniser;
+	FieldTokenizer *t = &job->tokeniser;
 	const bool on_lines = f->sentences && !f->mark && !f->whole && fields->count == 1;
 
-	t->cutter.layout = on_lines                  ? SENTENCES_ON_LINES
-	                   : f->sentences || f->mark ? SENTENCES_MARKED
-	                                             : SENTENCES_SPACED;
+	t->words.layout = on_lines ? SENTENCES_ON_LINES : f->sentences || f->mark ? SENTENCES_MARKED : SENTENCES_SPACED;
 	job->line.count = 0;
 	const size_t empty = f->model ? convert_pieces(job, fields, in)
-	                              : (f->join ? tokeniser_join : tokeniser_cut)(t, fields, &job->line);
+	                              : (f->join ? fields_detokenize : fields_tokenize)(t, fields, &job->line);
 
 	if (t->styles.count > 1 && fields->count != t->styles.count && empty < fields->count)
 		reader_fail(in, "%zu styles for %zu fields", t->styles.count, fields->count);
@@ -180,7 +178,7 @@ static void write_record(Job *job, const SpanList *fields, const Reader *in)
 
 static void tear_down(Job *job)
 {
-	tokeniser_free(&job->tokeniser);
+	fields_free(&job->tokeniser);
 	subword_tokens_free(&job->subwords);
 	punkt_free(job->punkt);
 	table_free(&job->stop_words);

@@ -62,7 +62,7 @@ void prompt_read(PromptReader *r, Span text, Example *e, Buffer *echo)
 		text = unicode_compose(&r->composed, text);
 	r->cut.count = 0;
 	if (!all_stay_whole(r, text))
-		words_cut(&r->cutter, text, &r->cut);
+		words_tokenize(&r->cutter, text, &r->cut);
 	for (Span tokens = buffer_span(&r->cut), word, token; span_token(&text, &word);) {
 		const bool kept = stays_whole(r, word);
 

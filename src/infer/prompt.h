@@ -13,7 +13,7 @@ typedef struct {
 	const Model *model;
 	bool verbatim; /* take every word as it is */
 	bool lower;
-	WordCutter cutter;
+	WordTokenizer cutter;
 	Buffer composed, cut, lowered;
 } PromptReader;
 

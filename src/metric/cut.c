@@ -11,7 +11,7 @@ struct Cutter {
 	Buffer drafts[2]; /* passes write to each in turn */
 	int latest;
 	Buffer composed;
-	WordCutter nltk;
+	WordTokenizer nltk;
 };
 
 Cutter *cutter_new(Cut cut, CutSettings settings)
@@ -234,7 +234,7 @@ static Span restore_code(Cutter *c, Span text)
 		return text;
 	Buffer *out = next_draft(c, text.size);
 
-	code_join(out, text);
+	code_detokenize(out, text);
 	return buffer_span(out);
 }
 
@@ -279,7 +279,7 @@ static Buffer *space_as_tok(Cutter *c, Span text)
 {
 	Buffer *out = next_draft(c, text.size);
 
-	words_cut(&c->nltk, text, out);
+	words_tokenize(&c->nltk, text, out);
 	return out;
 }
 

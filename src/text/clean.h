@@ -1,4 +1,4 @@
-/* clean.h: what is done to prose before it is cut, in this order: markup stripped, accents composed, expressions
+/* clean.h: what is done to prose before it is tokenized, in this order: markup stripped, accents composed, expressions
  * replaced, dates respelt. {0} only composes accents. A cleaner serves one thread.
  */
 #pragma once

@@ -37,7 +37,7 @@ static size_t cut_token(Buffer *out, Span code, size_t start)
 	return end;
 }
 
-void code_cut(Buffer *out, Span code, size_t max_tokens)
+void code_tokenize(Buffer *out, Span code, size_t max_tokens)
 {
 	for (size_t at = 0, count = 0; at < code.size && (!max_tokens || count < max_tokens); count++) {
 		if (count)
@@ -60,7 +60,7 @@ static CodePoint spelt_character(Span token)
 	return is_spelt_out(c) ? c : 0;
 }
 
-void code_join(Buffer *out, Span tokens)
+void code_detokenize(Buffer *out, Span tokens)
 {
 	bool after_name = false;
 

@@ -7,5 +7,5 @@
 #pragma once
 #include "base/buffer.h"
 
-void code_cut(Buffer *out, Span code, size_t max_tokens); /* appends; 0 sets no limit */
-void code_join(Buffer *out, Span tokens);                 /* appends */
+void code_tokenize(Buffer *out, Span code, size_t max_tokens); /* appends; 0 sets no limit */
+void code_detokenize(Buffer *out, Span tokens);                /* appends */

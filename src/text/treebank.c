@@ -1,5 +1,6 @@
-/* NLTK rewrites a sentence with some thirty patterns in turn. This finds the same tokens in one pass: marks part the
- * sentence into pieces, and each piece then gives up its clitics ("n't") and is searched for fused words ("gonna").
+/* NLTK rewrites a sentence with some thirty patterns in turn. This finds the same tokens in one pass: separators
+ * part the sentence into pieces, and each piece then gives up its clitics ("n't") and is searched for fused words
+ * ("gonna").
  */
 #include "text/treebank.h"
 
@@ -14,10 +15,10 @@ typedef struct {
 
 /* What parts two pieces. */
 typedef struct {
-	size_t size; /* in the sentence; 0 for no mark */
+	size_t size; /* in the sentence; 0 for none */
 	Span token;  /* empty for white space */
-	bool early;  /* NLTK cuts an apostrophe off before such a mark first, so "it's'" can then lose its 's too */
-} Mark;
+	bool early; /* NLTK cuts an apostrophe off before such a separator first, so "it's'" can then lose its 's too */
+} Separator;
 
 static bool word_at(Span text, size_t at)
 {
@@ -149,17 +150,17 @@ static bool quotes_word(Span text, size_t at)
 	return !scan_listed(span_range(text, at + 1, end), "re ve ll m t s d n ");
 }
 
-static Mark kept(Span text, size_t at, size_t size, bool early)
+static Separator kept(Span text, size_t at, size_t size, bool early)
 {
-	return (Mark){size, {text.data + at, size}, early};
+	return (Separator){size, {text.data + at, size}, early};
 }
 
-static Mark double_quote(Span text, size_t at, size_t size)
+static Separator double_quote(Span text, size_t at, size_t size)
 {
-	return (Mark){size, span_of(opens_quotation(text, at) ? "``" : "''"), false};
+	return (Separator){size, span_of(opens_quotation(text, at) ? "``" : "''"), false};
 }
 
-static Mark mark_at(Sentence *s, size_t at)
+static Separator separator_at(Sentence *s, size_t at)
 {
 	const Span text = s->text;
 	size_t next = at;
@@ -180,12 +181,12 @@ static Mark mark_at(Sentence *s, size_t at)
 	case ',':
 	case ':':
 		if (at == s->spared || unicode_is_digit(unicode_at(text, next)))
-			return (Mark){0};
+			return (Separator){0};
 		s->spared = next;
 		return kept(text, at, 1, true);
 	default:
 		if (unicode_is_space(c))
-			return (Mark){next - at, {0}, c == ' '};
+			return (Separator){next - at, {0}, c == ' '};
 		if (scan_among(c, ";@#$%&?!") || is_opening_quote(c) || (c >= U'‒' && c <= U'―'))
 			return kept(text, at, next - at, true);
 		return kept(text, at, scan_among(c, "*()[]{}<>") || is_closing_quote(c) ? next - at : 0, false);
@@ -212,24 +213,24 @@ static size_t copy_plain_words(Buffer *out, Span text, size_t start)
 	return end;
 }
 
-void treebank_cut(Buffer *out, Span sentence)
+void treebank_tokenize(Buffer *out, Span sentence)
 {
 	Sentence s = {sentence, find_final_stop(sentence), SIZE_MAX};
 
 	for (size_t at = 0; at < sentence.size;) {
 		const size_t start = at = copy_plain_words(out, sentence, at);
-		Mark mark = {0};
+		Separator separator = {0};
 
 		while (at < sentence.size) {
 			const unsigned char c = (unsigned char)sentence.data[at];
 
-			if (!(c < 0x80 && unicode_is_word(c)) && (mark = mark_at(&s, at)).size)
+			if (!(c < 0x80 && unicode_is_word(c)) && (separator = separator_at(&s, at)).size)
 				break;
 			unicode_next(sentence, &at);
 		}
 		if (at > start)
-			put_piece(out, span_range(sentence, start, at), mark.size && mark.early);
-		put(out, mark.token);
-		at += mark.size;
+			put_piece(out, span_range(sentence, start, at), separator.size && separator.early);
+		put(out, separator.token);
+		at += separator.size;
 	}
 }

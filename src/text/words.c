@@ -4,7 +4,7 @@
 #include "text/treebank.h"
 
 /* Keras's text_to_word_sequence: ASCII punctuation but for the apostrophe is a space, and other white space is not. */
-static void cut_keras(Buffer *out, Span text)
+static void tokenize_keras(Buffer *out, Span text)
 {
 	ARRAY_RESERVE(*out, out->count + text.size + 1);
 	char *to = out->at + out->count;
@@ -26,7 +26,7 @@ static void cut_keras(Buffer *out, Span text)
 	out->count = (size_t)(to + in_word - out->at);
 }
 
-static void cut_at_spaces(Buffer *out, Span text)
+static void tokenize_at_spaces(Buffer *out, Span text)
 {
 	for (Span word; unicode_split(&text, &word);) {
 		buffer_add(out, word);
@@ -34,7 +34,7 @@ static void cut_at_spaces(Buffer *out, Span text)
 	}
 }
 
-static Span lowered(WordCutter *w, Span text)
+static Span lowered(WordTokenizer *w, Span text)
 {
 	w->lowered.count = 0;
 	unicode_lower(&w->lowered, text);
@@ -42,50 +42,50 @@ static Span lowered(WordCutter *w, Span text)
 }
 
 /* Each token has a space after it. NLTK's rules look at case, so they come before lower-casing. */
-static Span cut_sentence(WordCutter *w, Span sentence)
+static Span tokenize_sentence(WordTokenizer *w, Span sentence)
 {
 	w->tokens.count = 0;
 	if (w->style == WORDS_NLTK)
-		treebank_cut(&w->tokens, sentence);
+		treebank_tokenize(&w->tokens, sentence);
 	else
-		(w->style == WORDS_KERAS ? cut_keras : cut_at_spaces)(&w->tokens,
-		                                                      w->keep_case ? sentence : lowered(w, sentence));
+		(w->style == WORDS_KERAS ? tokenize_keras : tokenize_at_spaces)(
+			&w->tokens, w->keep_case ? sentence : lowered(w, sentence));
 	return buffer_span(&w->tokens);
 }
 
-/* Moves the tokens that stay to the front of `w->tokens`, taking one from `*room` for each. */
-static Span sift(WordCutter *w, Span tokens, size_t *room)
+/* Moves the tokens that stay to the front of `w->tokens`, taking one from `*remaining` for each. */
+static Span filter_tokens(WordTokenizer *w, Span tokens, size_t *remaining)
 {
 	size_t size = 0;
 
-	for (Span token; *room && span_token(&tokens, &token);) {
+	for (Span token; *remaining && span_token(&tokens, &token);) {
 		if (w->stop_words && table_find(w->stop_words, lowered(w, token)) != TABLE_ABSENT)
 			continue;
 		memmove(w->tokens.at + size, token.data, token.size + 1);
 		size += token.size + 1;
-		--*room;
+		--*remaining;
 	}
 	return (Span){w->tokens.at, size};
 }
 
-void words_cut(WordCutter *w, Span text, Buffer *out)
+void words_tokenize(WordTokenizer *w, Span text, Buffer *out)
 {
 	static const char *const separators[] = {" ", " " SENTENCE_MARK " ", "\n"};
 	const size_t start = out->count, limit = w->max_tokens ? w->max_tokens : SIZE_MAX;
-	size_t room = limit;
+	size_t remaining = limit;
 
 	w->sentences.count = 0;
 	if (w->style == WORDS_NLTK || w->layout != SENTENCES_SPACED)
 		sentences_split(&w->sentences, text, w->punkt);
 	else
 		ARRAY_PUSH(w->sentences, text);
-	for (size_t i = 0; i < w->sentences.count && room; i++) {
-		Span tokens = cut_sentence(w, w->sentences.at[i]);
+	for (size_t i = 0; i < w->sentences.count && remaining; i++) {
+		Span tokens = tokenize_sentence(w, w->sentences.at[i]);
 
 		if (w->stop_words || w->max_tokens)
-			tokens = sift(w, tokens, &room);
+			tokens = filter_tokens(w, tokens, &remaining);
 		if (w->layout == SENTENCES_ON_LINES)
-			room = limit;
+			remaining = limit;
 		if (!tokens.size--)
 			continue;
 		if (out->count > start)
@@ -94,7 +94,7 @@ void words_cut(WordCutter *w, Span text, Buffer *out)
 	}
 }
 
-void words_free(WordCutter *w)
+void words_free(WordTokenizer *w)
 {
 	free(w->sentences.at);
 	free(w->tokens.at);

@@ -1,6 +1,6 @@
-/* words.h: text to word tokens, as tok cuts it.
+/* words.h: the word tokenizer: text to the tokens that tok writes.
  *
- * A cutter is set up by naming its settings, as in {.punkt = p}, and serves one thread. {0} is tok's default: NLTK's
+ * It is set up by naming its settings, as in {.punkt = p}, and serves one thread. {0} is the default of tok: NLTK's
  * word_tokenize with the built-in sentence rules, in lower case.
  */
 #pragma once
@@ -21,8 +21,8 @@ typedef struct {
 	size_t max_tokens;       /* kept of each line; 0 for all */
 	SpanList sentences;      /* working space from here on */
 	Buffer tokens, lowered;
-} WordCutter;
+} WordTokenizer;
 
 /* Appends the tokens of `text`, with one space between them and none at the ends. `text` must not lie in `out`. */
-void words_cut(WordCutter *w, Span text, Buffer *out);
-void words_free(WordCutter *w);
+void words_tokenize(WordTokenizer *w, Span text, Buffer *out);
+void words_free(WordTokenizer *w);

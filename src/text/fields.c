@@ -1,9 +1,9 @@
-#include "text/tokeniser.h"
+#include "text/fields.h"
 
 #include "text/code.h"
-#include "text/prose.h"
+#include "text/detokenize.h"
 
-void tokeniser_set_styles(Tokeniser *t, const char *list)
+void fields_set_styles(FieldTokenizer *t, const char *list)
 {
 	static const char *const names[] = {[STYLE_NLTK] = "nltk",
 	                                    [STYLE_KERAS] = "keras",
@@ -29,35 +29,35 @@ static void add_raw(Buffer *out, Span text)
 		buffer_put(out, (char)(scan_among(text.data[i], "\t\n\r") ? ' ' : text.data[i]));
 }
 
-static void cut_field(Tokeniser *t, Style style, Span text, Buffer *out)
+static void tokenize_field(FieldTokenizer *t, Style style, Span text, Buffer *out)
 {
 	if (style == STYLE_RAW) {
 		add_raw(out, text);
 	} else if (style == STYLE_CODE) {
-		code_cut(out, text, t->cutter.max_tokens);
+		code_tokenize(out, text, t->words.max_tokens);
 	} else {
-		t->cutter.style = (WordStyle)style;
-		words_cut(&t->cutter, cleaner_apply(&t->cleaner, text), out);
+		t->words.style = (WordStyle)style;
+		words_tokenize(&t->words, cleaner_apply(&t->cleaner, text), out);
 	}
 }
 
-static void join_field(Tokeniser *t, Style style, Span tokens, Buffer *out)
+static void detokenize_field(FieldTokenizer *t, Style style, Span tokens, Buffer *out)
 {
 	if (style == STYLE_RAW) {
 		buffer_add(out, tokens);
 	} else if (style == STYLE_CODE) {
-		code_join(out, tokens);
+		code_detokenize(out, tokens);
 	} else if (style == STYLE_NLTK) {
-		prose_join(out, tokens);
-	} else { /* cutting at white space leaves the words, and drops the sentence marks */
-		t->cutter.style = WORDS_SPACE;
-		t->cutter.keep_case = true;
-		words_cut(&t->cutter, tokens, out);
+		detokenize(out, tokens);
+	} else { /* splitting at white space leaves the words, and drops the sentence marks */
+		t->words.style = WORDS_SPACE;
+		t->words.keep_case = true;
+		words_tokenize(&t->words, tokens, out);
 	}
 }
 
-static size_t convert(Tokeniser *t, const SpanList *fields, Buffer *out,
-                      void (*convert_field)(Tokeniser *, Style, Span, Buffer *))
+static size_t convert(FieldTokenizer *t, const SpanList *fields, Buffer *out,
+                      void (*convert_field)(FieldTokenizer *, Style, Span, Buffer *))
 {
 	size_t empty = !fields->count;
 
@@ -72,19 +72,19 @@ static size_t convert(Tokeniser *t, const SpanList *fields, Buffer *out,
 	return empty;
 }
 
-size_t tokeniser_cut(Tokeniser *t, const SpanList *fields, Buffer *out)
+size_t fields_tokenize(FieldTokenizer *t, const SpanList *fields, Buffer *out)
 {
-	return convert(t, fields, out, cut_field);
+	return convert(t, fields, out, tokenize_field);
 }
 
-size_t tokeniser_join(Tokeniser *t, const SpanList *fields, Buffer *out)
+size_t fields_detokenize(FieldTokenizer *t, const SpanList *fields, Buffer *out)
 {
-	return convert(t, fields, out, join_field);
+	return convert(t, fields, out, detokenize_field);
 }
 
-void tokeniser_free(Tokeniser *t)
+void fields_free(FieldTokenizer *t)
 {
 	free(t->styles.at);
 	cleaner_free(&t->cleaner);
-	words_free(&t->cutter);
+	words_free(&t->words);
 }

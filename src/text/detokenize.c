@@ -1,4 +1,4 @@
-#include "text/prose.h"
+#include "text/detokenize.h"
 
 #include "base/scan.h"
 #include "base/unicode.h"
@@ -134,7 +134,7 @@ static Join join_of(Context *c, Span *spelling)
 	return JOIN_NONE;
 }
 
-void prose_join(Buffer *out, Span tokens)
+void detokenize(Buffer *out, Span tokens)
 {
 	Context c = {.previous = span_of(""), .rest = tokens};
 	bool spaced = false;
