@@ -40,6 +40,11 @@ unsigned unicode_classes_beyond_ascii(CodePoint c)
 	}
 }
 
+unsigned unicode_width(CodePoint c)
+{
+	return c < 0x300 ? 1 : (unsigned)utf8proc_charwidth((utf8proc_int32_t)c);
+}
+
 Span unicode_strip(Span text)
 {
 	text = span_skip(text, unicode_skip_space(text, 0));

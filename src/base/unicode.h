@@ -9,6 +9,8 @@
 
 typedef uint32_t CodePoint;
 
+enum { UNICODE_SOFT_HYPHEN = 0xad };
+
 /* The character that starts at byte `*at`, which moves past it. */
 static inline CodePoint unicode_next(Span text, size_t *at)
 {
@@ -89,6 +91,40 @@ static inline bool unicode_is_space(CodePoint c)
 	return c == 0x85 || c == 0xa0 || c == 0x1680 || c - 0x2000 < 11 || c == 0x2028 || c == 0x2029 || c == 0x202f ||
 	       c == 0x205f || c == 0x3000;
 }
+
+/* The stops of Devanagari and its kin, Arabic, Urdu, Armenian, Ethiopic, Burmese, Khmer, Chinese and Japanese, which
+ * have no other use.
+ */
+static inline bool unicode_is_sure_stop(CodePoint c)
+{
+	return c >= U'։' && (c == U'।' || c == U'॥' || c == U'؟' || c == U'۔' || c == U'։' || c == U'።' || c == U'။' ||
+	                     c == U'។' || c == U'。' || c == U'！' || c == U'？');
+}
+
+/* Whether a sentence may end with the character. */
+static inline bool unicode_is_stop(CodePoint c)
+{
+	return c == '.' || c == '?' || c == '!' || c == U'…' || unicode_is_sure_stop(c);
+}
+
+/* A quotation mark. Which of them open and which close depends on the language. */
+static inline bool unicode_is_quote(CodePoint c)
+{
+	return c == '"' || c == '\'' || c == U'«' || c == U'»' || (c >= U'‘' && c <= U'‟') || c == U'‹' || c == U'›' ||
+	       (c >= U'「' && c <= U'』');
+}
+
+/* Whether the character is of a script that has no spaces between its words: Chinese and Japanese, with their
+ * punctuation, and Thai, Lao, Burmese and Khmer.
+ */
+static inline bool unicode_is_unspaced(CodePoint c)
+{
+	return c >= 0xe00 && (c <= 0xeff || (c >= 0x1000 && c <= 0x109f) || (c >= 0x1780 && c <= 0x17ff) ||
+	                      (c >= 0x3001 && c <= 0x30ff) || (c >= 0x3400 && c <= 0x9fff) ||
+	                      (c >= 0xff01 && c <= 0xff9f) || (c >= 0x20000 && c <= 0x3ffff));
+}
+
+unsigned unicode_width(CodePoint c); /* the columns that it takes on a terminal */
 
 /* The first byte from `at` on that starts no white space, or the text's size. */
 static inline size_t unicode_skip_space(Span text, size_t at)
