@@ -31,7 +31,7 @@ static void write_model(Reader *in, int order, size_t budget)
 		fail("%s: there are no words to model", reader_name(in));
 	Backoff *model = kneser_ney_finish(estimator, vocab_size(&vocab), false);
 
-	arpa_write(model, &vocab);
+	arpa_write(stdout, model, &vocab);
 	backoff_free(model);
 	vocab_free(&vocab);
 }
@@ -83,11 +83,12 @@ int main(int argc, char **argv)
 	if (arpa)
 		write_model(in, order, (size_t)budget);
 	else if (phrases)
-		phrases_write(in, (PhraseSettings){order, min_count ? min_count : PHRASE_MIN_COUNT, threshold});
+		phrases_write(stdout, in, (PhraseSettings){order, min_count ? min_count : PHRASE_MIN_COUNT, threshold});
 	else if (prefixes)
-		prefixes_write(in, cli_given("order") ? order : 0, pad);
+		prefixes_write(stdout, in, cli_given("order") ? order : 0, pad);
 	else
-		listing_write(in, (ListingSettings){shortest ? shortest : order, order, MAX(min_count, 1), pad, sort});
+		listing_write(stdout, in,
+		              (ListingSettings){shortest ? shortest : order, order, MAX(min_count, 1), pad, sort});
 	reader_close(in);
 	return cli_finish();
 }

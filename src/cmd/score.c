@@ -139,7 +139,7 @@ int main(int argc, char **argv)
 {
 	const char *names = NULL;
 	Request r = {.settings = {.wordnet = WORDNET_FOLDER, .layer = -1},
-	             .layout = {.digits = 6, .resampling = {.count = 1000, .seed = 1}}};
+	             .layout = {.out = stdout, .digits = 6, .resampling = {.count = 1000, .seed = 1}}};
 	const Option options[] = {
 		{'m', "metrics", "metrics, separated by commas (default bleu, or a model's usual ones)",
 	         OPT_TEXT(&names, "LIST")},

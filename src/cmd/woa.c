@@ -1,9 +1,19 @@
 /* woa: tune a command's parameters by whale optimisation. */
+#include <signal.h>
+
 #include "cmd/cli.h"
 #include "search/problem.h"
 #include "search/tune.h"
 
 #define MAX_SECONDS 1e9
+
+static void end_jobs_then_die(int number)
+{
+	if (jobs_defer_signal(number))
+		return;
+	signal(number, SIG_DFL);
+	raise(number);
+}
 
 int main(int argc, char **argv)
 {
@@ -42,7 +52,10 @@ int main(int argc, char **argv)
 		t.trials = 0;
 	problem_parse(&problem, ranges, starts, command);
 	t.hosts = hosts_parse(logins, jobs, t.files);
-	tune(&t);
+	for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
+		if (signal(*number, end_jobs_then_die) == SIG_IGN)
+			signal(*number, SIG_IGN); /* as nohup asks */
+	tune(stdout, &t);
 	hosts_free(t.hosts);
 	problem_free(&problem);
 	free(ranges.at);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "io/output.h"
 #include "metric/input_warnings.h"
 
 typedef struct {
@@ -47,7 +46,7 @@ static void put_value(Report *r, double value)
 
 static void end_row(Report *r)
 {
-	output_line(stdout, (Span){r->row.at, r->row.count - 1});
+	output_line(r->settings.out, (Span){r->row.at, r->row.count - 1});
 	r->row.count = 0;
 }
 

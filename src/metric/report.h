@@ -1,10 +1,12 @@
-/* report.h: scores one or more systems and writes score's report, as TSV on stdout. */
+/* report.h: scores one or more systems and writes score's report, as TSV. */
 #pragma once
 #include "base/option.h"
+#include "io/output.h"
 #include "io/reader.h"
 #include "metric/resample.h"
 
 typedef struct {
+	FILE *out;
 	int digits;
 	bool lines;      /* a row for each line, written as soon as it is known, in place of a row for each metric */
 	bool confidence; /* adds the columns `low` and `high` */

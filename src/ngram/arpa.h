@@ -4,10 +4,11 @@
  * more backslash in front.
  */
 #pragma once
+#include "io/output.h"
 #include "io/reader.h"
 #include "ngram/backoff.h"
 
 /* Reads a model from its first line to its \end\, adding its words to `vocab`. A damaged or cut-off file exits. */
 Backoff *arpa_read(Reader *in, Vocab *vocab);
-/* Writes the model to stdout. No word may hold a space, a tab or a CR. */
-void arpa_write(const Backoff *b, const Vocab *vocab);
+/* No word may hold a space, a tab or a CR. */
+void arpa_write(FILE *out, const Backoff *b, const Vocab *vocab);

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "io/output.h"
 #include "ngram/arpa.h"
 #include "ngram/spelling.h"
 #include "ngram/trie.h"
@@ -8,6 +7,7 @@
 enum { BLOCK = 32 /* text is copied this many bytes at a time */, NUMBER_ROOM = 16, FLUSH_AT = 1 << 16 };
 
 typedef struct {
+	FILE *file;
 	const Backoff *model;
 	Buffer spellings; /* end to end, each followed by a space; with a BLOCK to spare */
 	size_t *start;    /* [vocabulary size + 1], in `spellings` */
@@ -64,7 +64,7 @@ static char *put_logarithm(char *out, float value)
 
 static void flush(Writer *w)
 {
-	output_write(stdout, buffer_span(&w->out));
+	output_write(w->file, buffer_span(&w->out));
 	w->out.count = 0;
 }
 
@@ -101,10 +101,10 @@ static void write_range(Writer *w, int n, int depth, size_t start, size_t end, s
 	}
 }
 
-void arpa_write(const Backoff *b, const Vocab *vocab)
+void arpa_write(FILE *out, const Backoff *b, const Vocab *vocab)
 {
 	const size_t words = b->level[1].count;
-	Writer w = {.model = b, .start = NEW(size_t, words + 1)};
+	Writer w = {.file = out, .model = b, .start = NEW(size_t, words + 1)};
 	size_t longest = 0;
 
 	for (Id id = 0; id < words; id++) {
@@ -116,15 +116,15 @@ void arpa_write(const Backoff *b, const Vocab *vocab)
 	ARRAY_RESERVE(w.spellings, w.spellings.count + BLOCK);
 	ARRAY_RESERVE(w.out, FLUSH_AT + b->order * longest + 2 * NUMBER_ROOM + BLOCK);
 	w.context = NEW(char, b->order *longest + BLOCK);
-	printf("\\data\\\n");
+	fprintf(out, "\\data\\\n");
 	for (int n = 1; n <= b->order; n++)
-		printf("ngram %d=%zu\n", n, b->level[n].count);
+		fprintf(out, "ngram %d=%zu\n", n, b->level[n].count);
 	for (int n = 1; n <= b->order; n++) {
-		printf("\n\\%d-grams:\n", n);
+		fprintf(out, "\n\\%d-grams:\n", n);
 		write_range(&w, n, 1, 0, words, 0);
 		flush(&w);
 	}
-	printf("\n\\end\\\n");
+	fprintf(out, "\n\\end\\\n");
 	free(w.spellings.at);
 	free(w.start);
 	free(w.context);

@@ -2,6 +2,7 @@
  */
 #include <float.h>
 
+#include "ngram/backoff.h"
 #include "ngram/trie.h"
 
 typedef struct {

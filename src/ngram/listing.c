@@ -1,9 +1,6 @@
 #include "ngram/listing.h"
 
-#include <stdio.h>
-
 #include "base/hash.h"
-#include "io/output.h"
 #include "ngram/counts.h"
 #include "ngram/sentence.h"
 #include "ngram/spelling.h"
@@ -18,6 +15,7 @@ typedef struct {
 } Figures;
 
 typedef struct {
+	FILE *out;
 	ListingSettings settings;
 	Vocab vocab;
 	Id *sorted; /* the vocabulary's id for each id of the counts */
@@ -84,7 +82,7 @@ static void write_row(Listing *l, int n, uint32_t index)
 	}
 	buffer_add(&l->row,
 	           figures_of(l, gram.count, n > 1 ? l->counts.level[n - 1].at[gram.prefix].count : l->predicted));
-	output_write(stdout, buffer_span(&l->row));
+	output_write(l->out, buffer_span(&l->row));
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -123,9 +121,9 @@ static void write_order(Listing *l, int n)
 			write_row(l, n, i);
 }
 
-void listing_write(Reader *in, ListingSettings settings)
+void listing_write(FILE *out, Reader *in, ListingSettings settings)
 {
-	Listing l = {.settings = settings, .figures = NEW(Figures, REMEMBERED)};
+	Listing l = {.out = out, .settings = settings, .figures = NEW(Figures, REMEMBERED)};
 	IdList text = {0};
 
 	for (Span line; sentence_read_line(in, &line);)
@@ -135,7 +133,7 @@ void listing_write(Reader *in, ListingSettings settings)
 	l.sorted = renumber(text, &l.vocab);
 	l.counts = counts_take(&text, settings.longest, vocab_size(&l.vocab));
 	l.predicted = (uint32_t)tokens - (settings.pad ? 1 : 2) * l.counts.level[1].at[ID_BOS].count;
-	output_line(stdout, span_of("ngram\tcount\tprobability"));
+	output_line(out, span_of("ngram\tcount\tprobability"));
 	for (int n = settings.shortest; n <= settings.longest; n++)
 		write_order(&l, n);
 	counts_free(&l.counts);

@@ -1,5 +1,6 @@
 /* listing.h: the report `ngram count probability`, where P(w | h) = count(hw) / count(h). */
 #pragma once
+#include "io/output.h"
 #include "io/reader.h"
 
 typedef struct {
@@ -9,4 +10,4 @@ typedef struct {
 	bool by_count; /* within an order, the commonest first; otherwise, and among equals, by their words */
 } ListingSettings;
 
-void listing_write(Reader *in, ListingSettings settings);
+void listing_write(FILE *out, Reader *in, ListingSettings settings);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/unicode.h"
-#include "io/output.h"
 #include "ngram/counts.h"
 #include "ngram/sentence.h"
 
@@ -105,7 +104,7 @@ static void join_pairs(Joiner *j)
 }
 
 /* Copies the original, changing nothing but the gaps inside phrases. */
-static void write_joined(const Joiner *j, Span original)
+static void write_joined(FILE *out, const Joiner *j, Span original)
 {
 	const char *written = original.data, *end = original.data + original.size;
 	const Id *id = j->text.at;
@@ -114,18 +113,18 @@ static void write_joined(const Joiner *j, Span original)
 		for (Span sentence, word; sentence_next(&line, &sentence); id++) {
 			for (id++; span_token(&sentence, &word); id++) {
 				for (int left = j->units.at[*id].words - 1; left > 0; left--) {
-					output_write(stdout, (Span){written, (size_t)(sentence.data - written)});
-					output_write(stdout, span_of("_"));
+					output_write(out, (Span){written, (size_t)(sentence.data - written)});
+					output_write(out, span_of("_"));
 					span_token(&sentence, &word);
 					written = word.data;
 				}
 			}
 		}
 	}
-	output_write(stdout, (Span){written, (size_t)(end - written)});
+	output_write(out, (Span){written, (size_t)(end - written)});
 }
 
-void phrases_write(Reader *in, PhraseSettings settings)
+void phrases_write(FILE *out, Reader *in, PhraseSettings settings)
 {
 	Joiner j = {.settings = settings};
 	Buffer original = {0};
@@ -146,7 +145,7 @@ void phrases_write(Reader *in, PhraseSettings settings)
 			break;
 		join_pairs(&j);
 	}
-	write_joined(&j, buffer_span(&original));
+	write_joined(out, &j, buffer_span(&original));
 	vocab_free(&vocab);
 	table_free(&j.pairs);
 	free(original.at);

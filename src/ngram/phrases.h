@@ -4,6 +4,7 @@
  * they are independent, 1 if neither occurs without the other. Joined pairs are counted anew, and may be joined again.
  */
 #pragma once
+#include "io/output.h"
 #include "io/reader.h"
 
 typedef struct {
@@ -12,4 +13,4 @@ typedef struct {
 	double threshold; /* the lowest score that joins; above 0 */
 } PhraseSettings;
 
-void phrases_write(Reader *in, PhraseSettings settings);
+void phrases_write(FILE *out, Reader *in, PhraseSettings settings);

@@ -1,6 +1,5 @@
 #include "ngram/prefixes.h"
 
-#include "io/output.h"
 #include "ngram/sentence.h"
 #include "ngram/spelling.h"
 
@@ -21,7 +20,7 @@ static size_t respace(Buffer *words, Span sentence, bool pad)
 	return count;
 }
 
-static void write_rows(Span words, int order)
+static void write_rows(FILE *out, Span words, int order)
 {
 	Span window = words, word; /* from the context's first word on */
 
@@ -30,13 +29,13 @@ static void write_rows(Span words, int order)
 			span_field(&window, ' ', &(Span){0});
 		if (!before)
 			continue;
-		output_write(stdout, (Span){window.data, (size_t)(word.data - window.data) - 1});
-		output_write(stdout, span_of("\t"));
-		output_line(stdout, word);
+		output_write(out, (Span){window.data, (size_t)(word.data - window.data) - 1});
+		output_write(out, span_of("\t"));
+		output_line(out, word);
 	}
 }
 
-void prefixes_write(Reader *in, int order, bool pad)
+void prefixes_write(FILE *out, Reader *in, int order, bool pad)
 {
 	Buffer words = {0};
 
@@ -45,10 +44,10 @@ void prefixes_write(Reader *in, int order, bool pad)
 			if (respace(&words, sentence, pad) > PREFIXES_MAX_WORDS && !order)
 				reader_fail(in, "a sentence has more than %d words: bound the context with -n",
 				            PREFIXES_MAX_WORDS);
-			write_rows(buffer_span(&words), order);
+			write_rows(out, buffer_span(&words), order);
 		}
 		if (!reader_ready(in))
-			output_flush(stdout);
+			output_flush(out);
 	}
 	free(words.at);
 }

@@ -1,6 +1,5 @@
 /* trie.h: the inside of a Backoff, for the files of this folder that build, read and write one. */
 #pragma once
-#include "ngram/backoff.h"
 #include "ngram/counts.h"
 
 /* The n-grams of one order, sorted by context and then by last word. The highest order has no `weight` or `first`. */

@@ -42,8 +42,7 @@ static const char supervisor[] = "export " JOB_FOLDER "\n" JOB_FOLDER "=$(mktemp
 				 "wait $session\n"
 				 "echo \"" STATUS_MARK "$?\" >&3\n";
 
-static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static volatile sig_atomic_t caught;
+static volatile sig_atomic_t caught, deferring;
 static sigset_t usual_mask;
 static ARRAY(Job *) jobs;
 
@@ -148,43 +147,34 @@ static void end_all(void)
 		await_end(jobs.at[i]);
 }
 
-static void note_signal(int number)
+bool jobs_defer_signal(int number)
 {
 	caught = number;
-}
-
-static void mask_signals(int how)
-{
-	sigset_t set;
-
-	sigemptyset(&set);
-	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-		sigaddset(&set, fatal_signals[i]);
-	sigprocmask(how, &set, NULL);
+	return deferring;
 }
 
 void jobs_wait(double seconds)
 {
-	/* Blocked between the test and the wait, so that none is missed. */
-	mask_signals(SIG_BLOCK);
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL); /* until ppoll waits, so that no signal is missed after the test */
 	if (!caught)
 		poll_jobs(seconds);
-	mask_signals(SIG_UNBLOCK);
+	sigprocmask(SIG_SETMASK, &usual_mask, NULL);
 	if (!caught)
 		return;
 	end_all();
-	signal(caught, SIG_DFL);
+	deferring = false;
 	raise(caught);
 }
 
 static void prepare_once(void)
 {
-	if (jobs.at)
+	if (deferring)
 		return;
+	deferring = true;
 	sigprocmask(SIG_SETMASK, NULL, &usual_mask);
-	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-		if (signal(fatal_signals[i], note_signal) == SIG_IGN)
-			signal(fatal_signals[i], SIG_IGN); /* as nohup asks */
 	setenv("PARALLEL_SHELL", "bash", 1);
 	fail_undo(end_all);
 }

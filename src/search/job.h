@@ -35,5 +35,7 @@ void job_release(Job *job);        /* has it end soon */
 char *job_message(const Job *job); /* its last lines on stderr, as one short line of UTF-8; the caller frees it */
 void job_free(Job *job);           /* releases it and waits for its end */
 
-/* Waits until something happens to any job, or for this long. SIGINT, SIGTERM and SIGHUP end all jobs, then us. */
-void jobs_wait(double seconds);
+void jobs_wait(double seconds); /* until something happens to any job, or for this long */
+/* A handler of a fatal signal calls this. If it returns true, jobs_wait will end all jobs and raise the signal again.
+ */
+bool jobs_defer_signal(int number);

@@ -1,50 +1,47 @@
 #include "search/summary.h"
 
-#include <stdio.h>
-
-#include "io/output.h"
 #include "search/shell.h"
 
-void summary_header(const Problem *p)
+void summary_header(FILE *out, const Problem *p)
 {
-	printf("trial\tstatus\tvalue");
+	fprintf(out, "trial\tstatus\tvalue");
 	for (size_t i = 0; i < p->dimensions; i++)
-		printf("\t%s", p->ranges[i].name);
-	printf("\tseconds\n");
+		fprintf(out, "\t%s", p->ranges[i].name);
+	fprintf(out, "\tseconds\n");
 }
 
-static void print_field(const char *text)
+static void print_field(FILE *out, const char *text)
 {
 	static const char special[] = "\t\n\r\\";
 
-	for (putchar('\t'); *text; text++) {
+	for (putc('\t', out); *text; text++) {
 		const char *at = strchr(special, *text);
 
 		if (at)
-			printf("\\%c", "tnr\\"[at - special]);
+			fprintf(out, "\\%c", "tnr\\"[at - special]);
 		else
-			putchar(*text);
+			putc(*text, out);
 	}
 }
 
-void summary_row(const Problem *p, size_t number, const Trial *t)
+void summary_row(FILE *out, const Problem *p, size_t number, const Trial *t)
 {
-	printf("%zu\t%s\t", number, trial_statuses[t->status]);
+	fprintf(out, "%zu\t%s\t", number, trial_statuses[t->status]);
 	if (trial_has_loss(t))
-		printf("%.15g", problem_signed(p, t->loss));
+		fprintf(out, "%.15g", problem_signed(p, t->loss));
 	else
-		printf("nan");
+		fprintf(out, "nan");
 	for (size_t i = 0; i < p->dimensions; i++) {
 		char *value = range_format(&p->ranges[i], t->values[i]);
 
-		print_field(value);
+		print_field(out, value);
 		free(value);
 	}
-	printf("\t%.2f\n", t->seconds);
-	output_flush(stdout);
+	fprintf(out, "\t%.2f\n", t->seconds);
+	output_flush(out);
 }
 
-void summary_options(const Problem *p, const Trial *t)
+void summary_options(FILE *out, const Problem *p, const Trial *t)
 {
 	Buffer line = {0};
 
@@ -55,6 +52,6 @@ void summary_options(const Problem *p, const Trial *t)
 		shell_word(&line, value);
 		free(value);
 	}
-	output_line(stdout, buffer_span(&line));
+	output_line(out, buffer_span(&line));
 	free(line.at);
 }

@@ -22,6 +22,7 @@ typedef struct {
 } Slot;
 
 typedef struct {
+	FILE *out;
 	const Tuning *tuning;
 	const Problem *problem;
 	Search *search;
@@ -55,9 +56,9 @@ static void show(Tuner *t, size_t index)
 		return;
 	progress_clear(&t->progress);
 	if (!t->has_header)
-		summary_header(t->problem);
+		summary_header(t->out, t->problem);
 	t->has_header = true;
-	summary_row(t->problem, index + 1, &t->trials.at[index]);
+	summary_row(t->out, t->problem, index + 1, &t->trials.at[index]);
 }
 
 static void show_finished(Tuner *t)
@@ -197,12 +198,12 @@ static void make_slots(Tuner *t, Hosts hosts)
 	t->lag = 2 * t->slots.count - 1; /* slack, so that one slow trial does not leave the other slots idle */
 }
 
-static void begin(Tuner *t, const Tuning *tuning)
+static void begin(Tuner *t, FILE *out, const Tuning *tuning)
 {
 	const Problem *p = tuning->run.problem;
 	double point[MAX_PARAMETERS];
 
-	*t = (Tuner){.tuning = tuning, .problem = p, .progress = progress_start("trials", tuning->trials)};
+	*t = (Tuner){.out = out, .tuning = tuning, .problem = p, .progress = progress_start("trials", tuning->trials)};
 	if (tuning->log)
 		t->log = log_open(tuning->log, p, &t->trials);
 	t->budget = tuning->trials ? (size_t)tuning->trials : MAX_TRIALS;
@@ -233,14 +234,14 @@ static void conclude(Tuner *t)
 	if (!best)
 		fail("no trial succeeded");
 	if (t->tuning->best_only)
-		summary_options(t->problem, best);
+		summary_options(t->out, t->problem, best);
 }
 
-void tune(const Tuning *tuning)
+void tune(FILE *out, const Tuning *tuning)
 {
 	Tuner t;
 
-	begin(&t, tuning);
+	begin(&t, out, tuning);
 	show_finished(&t);
 	if (t.shown < t.budget) {
 		hosts_connect(tuning->hosts, tuning->files);

@@ -4,6 +4,7 @@
  * whatever else has finished. So timing changes nothing, and a resumed search is the search that was interrupted.
  */
 #pragma once
+#include "io/output.h"
 #include "search/run.h"
 #include "search/search.h"
 
@@ -21,4 +22,4 @@ typedef struct {
 	bool best_only;  /* print the best settings in place of the report */
 } Tuning;
 
-void tune(const Tuning *tuning); /* exits if no trial succeeds */
+void tune(FILE *out, const Tuning *tuning); /* exits if no trial succeeds */
