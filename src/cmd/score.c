@@ -70,24 +70,24 @@ static void score_texts(Request *r)
 {
 	Punkt *punkt = punkt_load(r->punkt);
 
-	r->settings.cut.punkt = punkt;
-	ParallelReader *lineup =
+	r->settings.tokenize.punkt = punkt;
+	ParallelReader *reader =
 		parallel_reader_open(r->hyps, r->operands, metric_list_needs(r->metrics, NEEDS_REFERENCES));
 	BertAligner *aligner = needs_alignment(r) ? bert_aligner_open(r->settings.model, &r->settings.layer,
-	                                                              (Precision)r->precision, lineup, r->hyps.count)
+	                                                              (Precision)r->precision, reader, r->hyps.count)
 	                                          : NULL;
 	Report *report = report_new(r->hyps, r->metrics, &r->settings, r->layout);
 
-	for (const Line *lines; (lines = aligner ? bert_aligner_next(aligner) : parallel_reader_next(lineup));) {
+	for (const MetricInput *lines; (lines = aligner ? bert_aligner_next(aligner) : parallel_reader_next(reader));) {
 		for (size_t i = 0; i < r->hyps.count; i++)
-			report_add(report, i, &lines[i], parallel_reader_file(lineup, i));
-		if (r->layout.lines && !reader_ready(parallel_reader_file(lineup, 0)))
+			report_add(report, i, &lines[i], parallel_reader_file(reader, i));
+		if (r->layout.lines && !reader_ready(parallel_reader_file(reader, 0)))
 			output_flush(stdout);
 	}
 	report_finish(report);
 	if (aligner)
 		bert_aligner_close(aligner);
-	parallel_reader_close(lineup);
+	parallel_reader_close(reader);
 	punkt_free(punkt);
 }
 
@@ -100,7 +100,8 @@ static void report_likelihood(const Request *r, Likelihood *likelihood, const Re
 		predictions.count = 0;
 		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++)
 			ARRAY_PUSH(predictions, (TokenScore){t->log_probability, t->unknown, t->best, t->continues});
-		report_add(report, 0, &(Line){.predictions = predictions.at, .prediction_count = line.count}, text);
+		report_add(report, 0, &(MetricInput){.predictions = predictions.at, .prediction_count = line.count},
+		           text);
 	}
 	if (!predictions.count)
 		fail("%s is empty: there is nothing to score", reader_name(text));
@@ -147,9 +148,9 @@ int main(int argc, char **argv)
 	         OPT_LIST(&r.hyps, "FILE")},
 		{'l', "lines", "write a row for each line", OPT_FLAG(&r.layout.lines)},
 		{0, "digits", "decimal places", OPT_INT(&r.layout.digits, 0, 17)},
-		{0, "lowercase", "ignore case in the metrics that keep it", OPT_FLAG(&r.settings.cut.lowercase)},
-		{0, "stem", "ROUGE: compare Porter stems", OPT_FLAG(&r.settings.cut.stem)},
-		{0, "ascii", "ROUGE: keep only a-z and 0-9, as rouge-score does", OPT_FLAG(&r.settings.cut.ascii)},
+		{0, "lowercase", "ignore case in the metrics that keep it", OPT_FLAG(&r.settings.tokenize.lowercase)},
+		{0, "stem", "ROUGE: compare Porter stems", OPT_FLAG(&r.settings.tokenize.stem)},
+		{0, "ascii", "ROUGE: keep only a-z and 0-9, as rouge-score does", OPT_FLAG(&r.settings.tokenize.ascii)},
 		{0, "measure", "the figure of ROUGE and BERTScore",
 	         OPT_CHOICE(&r.settings.rouge_measure, rouge_measure_names)},
 		{0, "punkt", "METEOR: find sentences with NLTK's Punkt parameters", OPT_TEXT(&r.punkt, "DIR")},

@@ -13,7 +13,7 @@ typedef struct {
 
 Pair *oracle_pair(void)
 {
-	return pair_new(CUT_ROUGE, (CutSettings){.stem = true});
+	return pair_new(TOKENIZE_ROUGE, (TokenizeSettings){.stem = true});
 }
 
 double oracle_merit(Pair *p, Span summary, Span reference)

@@ -43,11 +43,11 @@ static void take_lines(BertAligner *m)
 	table_clear(&m->texts);
 	m->numbers.count = m->next = 0;
 	for (int count = 0; count < BATCH_LINES && m->texts.keys.count < BATCH_BYTES; count++) {
-		const Line *lines = m->ended ? NULL : parallel_reader_next(m->reader);
+		const MetricInput *lines = m->ended ? NULL : parallel_reader_next(m->reader);
 
 		if ((m->ended = !lines))
 			return;
-		for (const Line *line = lines; line < lines + m->systems; line++) {
+		for (const MetricInput *line = lines; line < lines + m->systems; line++) {
 			ARRAY_PUSH(m->numbers, (uint32_t)line->ref_count);
 			ARRAY_PUSH(m->numbers, table_add(&m->texts, line->hyp));
 			for (size_t i = 0; i < line->ref_count; i++)
@@ -101,23 +101,23 @@ static void read_texts(BertAligner *m)
 }
 
 /* The marks may be matched, but are not listed. */
-static Matches best_matches(BertAligner *m, uint32_t text, uint32_t other)
+static PieceMatches best_matches(BertAligner *m, uint32_t text, uint32_t other)
 {
 	Tape *t = &m->tape;
 	const int count = m->states[text].rows - 2;
-	Match *matches = TAPE_NEW(t, Match, count);
+	PieceMatch *matches = TAPE_NEW(t, PieceMatch, count);
 	const ArenaMark mark = t->arena.top;
 	const Mat cosines = tape_mat(t, count, m->states[other].rows);
 
 	matmul_bias(cosines, mat_rows(m->states[text], 1, count), tape_pack(t, m->states[other], true), NULL);
 	for (int i = 0; i < count; i++)
-		matches[i] = (Match){m->sequences[text].ids[1 + i],
-		                     mat_row(cosines, i)[row_best(mat_row(cosines, i), cosines.cols)]};
+		matches[i] = (PieceMatch){m->sequences[text].ids[1 + i],
+		                          mat_row(cosines, i)[row_best(mat_row(cosines, i), cosines.cols)]};
 	arena_release(&t->arena, mark);
-	return (Matches){matches, (size_t)count};
+	return (PieceMatches){matches, (size_t)count};
 }
 
-static Line next_line(BertAligner *m)
+static MetricInput next_line(BertAligner *m)
 {
 	const size_t count = m->numbers.at[m->next++];
 	const uint32_t hyp = m->numbers.at[m->next++];
@@ -130,10 +130,11 @@ static Line next_line(BertAligner *m)
 		refs[i] = table_key(&m->texts, ref);
 		alignments[i] = (BertAlignment){best_matches(m, hyp, ref), best_matches(m, ref, hyp)};
 	}
-	return (Line){.hyp = table_key(&m->texts, hyp), .refs = refs, .ref_count = count, .alignments = alignments};
+	return (MetricInput){
+		.hyp = table_key(&m->texts, hyp), .refs = refs, .ref_count = count, .alignments = alignments};
 }
 
-const Line *bert_aligner_next(BertAligner *m)
+const MetricInput *bert_aligner_next(BertAligner *m)
 {
 	if (m->next == m->numbers.count) {
 		take_lines(m);
@@ -141,7 +142,7 @@ const Line *bert_aligner_next(BertAligner *m)
 			return NULL;
 		read_texts(m);
 	}
-	Line *lines = TAPE_NEW(&m->tape, Line, m->systems);
+	MetricInput *lines = TAPE_NEW(&m->tape, MetricInput, m->systems);
 
 	for (size_t i = 0; i < m->systems; i++)
 		lines[i] = next_line(m);

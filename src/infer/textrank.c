@@ -23,7 +23,7 @@ TextRank *textrank_new(void)
 	TextRank *r = NEW(TextRank, 1);
 	Table stop_words = {0};
 
-	r->pair = pair_new(CUT_ROUGE, (CutSettings){.stem = true});
+	r->pair = pair_new(TOKENIZE_ROUGE, (TokenizeSettings){.stem = true});
 	stopwords_load(&stop_words, "english");
 	for (uint32_t i = 0; i < table_size(&stop_words); i++) {
 		pair_set(r->pair, table_key(&stop_words, i), NULL, 0);
@@ -34,9 +34,9 @@ TextRank *textrank_new(void)
 	return r;
 }
 
-static Words words_of(const TextRank *r, size_t sentence)
+static WordIds words_of(const TextRank *r, size_t sentence)
 {
-	return (Words){r->words.at + r->starts.at[sentence], r->starts.at[sentence + 1] - r->starts.at[sentence]};
+	return (WordIds){r->words.at + r->starts.at[sentence], r->starts.at[sentence + 1] - r->starts.at[sentence]};
 }
 
 static void list_words(TextRank *r, SpanList sentences)
@@ -51,7 +51,7 @@ static void list_words(TextRank *r, SpanList sentences)
 		for (size_t j = 0; j < p->hyp.ids.count; j++)
 			if (p->hyp.ids.at[j] >= r->stop_words && !p->by_word.at[p->hyp.ids.at[j]]++)
 				ARRAY_PUSH(r->words, p->hyp.ids.at[j]);
-		pair_unmark(p, text_words(&p->hyp));
+		pair_clear_places(p, text_words(&p->hyp));
 		ARRAY_PUSH(r->starts, r->words.count);
 	}
 }
@@ -59,13 +59,13 @@ static void list_words(TextRank *r, SpanList sentences)
 /* Row i of the graph, divided by its sum. */
 static void edges_from(const TextRank *r, size_t i, float *row, size_t count)
 {
-	const Words own = words_of(r, i);
+	const WordIds own = words_of(r, i);
 	double total = 0;
 
 	for (size_t k = 0; k < own.count; k++)
 		r->pair->by_word.at[own.at[k]] = 1;
 	for (size_t j = 0; j < count; j++) {
-		const Words other = words_of(r, j);
+		const WordIds other = words_of(r, j);
 		uint64_t shared = 0;
 
 		for (size_t k = 0; j != i && k < other.count; k++)
@@ -73,7 +73,7 @@ static void edges_from(const TextRank *r, size_t i, float *row, size_t count)
 		row[j] = shared ? (float)((double)shared / (log1p((double)own.count) + log1p((double)other.count))) : 0;
 		total += row[j];
 	}
-	pair_unmark(r->pair, own);
+	pair_clear_places(r->pair, own);
 	for (size_t j = 0; total > 0 && j < count; j++)
 		row[j] /= (float)total;
 }

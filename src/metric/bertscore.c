@@ -9,7 +9,7 @@
 
 /* For weights by idf, which need every reference first. */
 typedef struct {
-	ARRAY(Match) matches;      /* of every line, end to end */
+	ARRAY(PieceMatch) matches; /* of every line, end to end */
 	ARRAY(size_t) lengths;     /* of each reference's two lists */
 	ARRAY(size_t) ref_counts;  /* of each line */
 	ARRAY(size_t) documents;   /* by piece: the references that hold it */
@@ -18,11 +18,11 @@ typedef struct {
 } Memory;
 
 /* `memory` is NULL for equal weights. */
-static double weighted_mean(Matches list, const Memory *memory)
+static double weighted_mean(PieceMatches list, const Memory *memory)
 {
 	double sum = 0, total = 0;
 
-	for (const Match *m = list.at; m != list.at + list.count; m++) {
+	for (const PieceMatch *m = list.at; m != list.at + list.count; m++) {
 		const size_t documents =
 			memory && m->piece < memory->documents.count ? memory->documents.at[m->piece] : 0;
 		const double weight = memory ? log((double)(memory->references + 1) / (double)(documents + 1)) : 1;
@@ -42,17 +42,17 @@ static void keep_best(Rouge *best, BertAlignment l, const Memory *memory)
 	*best = (Rouge){MAX(best->precision, found.precision), MAX(best->recall, found.recall), MAX(best->f, found.f)};
 }
 
-static void store(Memory *memory, Matches list)
+static void store(Memory *memory, PieceMatches list)
 {
 	for (size_t i = 0; i < list.count; i++)
 		ARRAY_PUSH(memory->matches, list.at[i]);
 	ARRAY_PUSH(memory->lengths, list.count);
 }
 
-static void count_reference(Memory *memory, Matches ref)
+static void count_reference(Memory *memory, PieceMatches ref)
 {
 	memory->references++;
-	for (const Match *m = ref.at; m != ref.at + ref.count; m++) {
+	for (const PieceMatch *m = ref.at; m != ref.at + ref.count; m++) {
 		while (memory->documents.count <= m->piece) {
 			ARRAY_PUSH(memory->documents, 0);
 			ARRAY_PUSH(memory->last_holder, 0);
@@ -88,7 +88,7 @@ static void remember(Meter *m, double *sums) // NOLINT(readability-non-const-par
 static void revise(Meter *m, double *sums, size_t stride)
 {
 	const Memory *memory = m->state;
-	const Match *next = memory->matches.at;
+	const PieceMatch *next = memory->matches.at;
 	const size_t *lengths = memory->lengths.at;
 
 	for (size_t line = 0; line < memory->ref_counts.count; line++) {
@@ -120,7 +120,7 @@ static void describe(Meter *m, Buffer *signature)
 	buffer_printf(signature, "|model:%s|layer:%d", m->settings->model, m->settings->layer);
 }
 
-#define BERTSCORE METRIC_MEAN, .cut = CUT_SPACES, .needs_alignment = true, .describe = describe
+#define BERTSCORE METRIC_MEAN, .tok = TOKENIZE_SPACES, .needs_alignment = true, .describe = describe
 
 const Metric bertscore_metrics[] = {
 	{.name = "bertscore", .variant = "bert-score|idf:no", BERTSCORE, .measure = measure},

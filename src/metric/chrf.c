@@ -24,7 +24,7 @@ static void measure(Meter *m, double *sums)
 	Pair *p = m->pair;
 	double best = -1;
 
-	for (const Text *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++) {
+	for (const WordText *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++) {
 		const Overlap overlap = overlap_count(p, ref, 1, ORDERS);
 		double counts[SUM_COUNT];
 
@@ -48,7 +48,7 @@ static void measure(Meter *m, double *sums)
 const Metric chrf_metrics[] = {
 	{.name = "chrf",
          .variant = "sacrebleu|order:6|beta:2",
-         .cut = CUT_CHARACTERS,
+         .tok = TOKENIZE_CHARACTERS,
          .order = ORDERS,
          .sum_count = SUM_COUNT,
          .measure = measure,

@@ -14,24 +14,24 @@ typedef struct {
 	IdList words;              /* of all texts, end to end */
 	ARRAY(size_t) text_starts; /* in `words`, and lastly its size */
 	ARRAY(size_t) line_starts; /* in `text_starts`, and lastly the number of texts */
-} Corpus;
+} KeptTexts;
 
 typedef struct {
 	uint32_t lines;  /* whose references have it */
 	uint32_t in_hyp; /* its count in the current hypothesis; while `lines` is found, the last such line plus one */
 	uint32_t in_ref;
-} Gram;
+} WeightedGram;
 
 /* The corpus's n-grams of one order. */
 typedef struct {
-	const Corpus *corpus;
+	const KeptTexts *corpus;
 	int order;
 	Id *numbers; /* of the n-gram that starts at each word */
-	Gram *grams;
-	double *squared_weights; /* by Gram.lines */
+	WeightedGram *grams;
+	double *squared_weights; /* by WeightedGram.lines */
 } Order;
 
-static void keep_text(Corpus *c, Words text)
+static void keep_text(KeptTexts *c, WordIds text)
 {
 	ARRAY_RESERVE(c->words, c->words.count + text.count);
 	memcpy(c->words.at + c->words.count, text.at, text.count * sizeof *text.at);
@@ -41,10 +41,10 @@ static void keep_text(Corpus *c, Words text)
 
 static void measure(Meter *m, double *sums)
 {
-	Corpus *c = m->state;
+	KeptTexts *c = m->state;
 
 	if (!c) {
-		c = m->state = NEW(Corpus, 1);
+		c = m->state = NEW(KeptTexts, 1);
 		ARRAY_PUSH(c->text_starts, 0);
 		ARRAY_PUSH(c->line_starts, 0);
 	}
@@ -55,32 +55,33 @@ static void measure(Meter *m, double *sums)
 	metric_put_score(sums, 0);
 }
 
-static Words words_of(const Corpus *c, size_t text)
+static WordIds words_of(const KeptTexts *c, size_t text)
 {
 	const size_t *start = &c->text_starts.at[text];
 
-	return (Words){c->words.at + start[0], start[1] - start[0]};
+	return (WordIds){c->words.at + start[0], start[1] - start[0]};
 }
 
-static Words grams_of(const Order *o, size_t text)
+static WordIds grams_of(const Order *o, size_t text)
 {
-	return (Words){o->numbers + o->corpus->text_starts.at[text], grams_count(words_of(o->corpus, text), o->order)};
+	return (WordIds){o->numbers + o->corpus->text_starts.at[text],
+	                 grams_count(words_of(o->corpus, text), o->order)};
 }
 
 /* Numbers the n-grams and finds how many lines' references have each. */
 static void count_lines(Order *o, Numbering *numbering)
 {
-	const Corpus *c = o->corpus;
+	const KeptTexts *c = o->corpus;
 
 	for (size_t text = 0; text + 1 < c->text_starts.count; text++)
 		grams_extend(o->numbers + c->text_starts.at[text], words_of(c, text), o->order, numbering);
 	o->grams = memory_aligned(numbering->count, sizeof *o->grams);
 	for (uint32_t line = 1; line < c->line_starts.count; line++)
 		for (size_t text = c->line_starts.at[line - 1] + 1; text < c->line_starts.at[line]; text++) {
-			const Words ref = grams_of(o, text);
+			const WordIds ref = grams_of(o, text);
 
 			for (size_t i = 0; i < ref.count; i++) {
-				Gram *gram = &o->grams[ref.at[i]];
+				WeightedGram *gram = &o->grams[ref.at[i]];
 
 				gram->lines += gram->in_hyp != line;
 				gram->in_hyp = line;
@@ -91,14 +92,14 @@ static void count_lines(Order *o, Numbering *numbering)
 }
 
 /* The sum over n-grams g of min(h_g, r_g) r_g w_g^2, over the reference's norm. A sum over places has g r_g times. */
-static double clipped_projection(const Order *o, Words ref)
+static double clipped_projection(const Order *o, WordIds ref)
 {
 	double product = 0, square = 0;
 
 	for (size_t i = 0; i < ref.count; i++)
 		o->grams[ref.at[i]].in_ref++;
 	for (size_t i = 0; i < ref.count; i++) {
-		const Gram g = o->grams[ref.at[i]];
+		const WeightedGram g = o->grams[ref.at[i]];
 
 		product += MIN(g.in_hyp, g.in_ref) * o->squared_weights[g.lines];
 		square += g.in_ref * o->squared_weights[g.lines];
@@ -109,7 +110,7 @@ static double clipped_projection(const Order *o, Words ref)
 }
 
 /* pycocoevalcap counts length in bigrams. */
-static double length_penalty(Words hyp, Words ref)
+static double length_penalty(WordIds hyp, WordIds ref)
 {
 	const double gap = (double)grams_count(hyp, 2) - (double)grams_count(ref, 2);
 
@@ -118,9 +119,9 @@ static double length_penalty(Words hyp, Words ref)
 
 static double mean_similarity(const Order *o, size_t line)
 {
-	const Corpus *c = o->corpus;
+	const KeptTexts *c = o->corpus;
 	const size_t first = c->line_starts.at[line], end = c->line_starts.at[line + 1];
-	const Words hyp = grams_of(o, first);
+	const WordIds hyp = grams_of(o, first);
 	double total = 0, square = 0;
 
 	for (size_t i = 0; i < hyp.count; i++)
@@ -129,7 +130,7 @@ static double mean_similarity(const Order *o, size_t line)
 		total += clipped_projection(o, grams_of(o, text)) *
 		         length_penalty(words_of(c, first), words_of(c, text));
 	for (size_t i = 0; i < hyp.count; i++) {
-		Gram *g = &o->grams[hyp.at[i]];
+		WeightedGram *g = &o->grams[hyp.at[i]];
 
 		square += (double)g->in_hyp * g->in_hyp * o->squared_weights[g->lines];
 		g->in_hyp = 0;
@@ -139,7 +140,7 @@ static double mean_similarity(const Order *o, size_t line)
 
 static void revise(Meter *m, double *sums, size_t stride)
 {
-	const Corpus *c = m->state;
+	const KeptTexts *c = m->state;
 	const size_t lines = c->line_starts.count - 1;
 	Order o = {.corpus = c, .numbers = NEW(Id, c->words.count), .squared_weights = NEW(double, lines + 1)};
 	Numbering numbering = {0};
@@ -162,7 +163,7 @@ static void revise(Meter *m, double *sums, size_t stride)
 
 static void release(void *state)
 {
-	Corpus *c = state;
+	KeptTexts *c = state;
 
 	free(c->words.at);
 	free(c->text_starts.at);
@@ -174,7 +175,7 @@ const Metric cider_metrics[] = {
 	{.name = "cider-d",
          .variant = "pycocoevalcap|order:4|sigma:6",
          METRIC_MEAN,
-         .cut = CUT_LOWER_SPACES,
+         .tok = TOKENIZE_LOWER_SPACES,
          .measure = measure,
          .revise = revise,
          .release = release,

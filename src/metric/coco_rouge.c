@@ -5,11 +5,11 @@
 static void measure(Meter *m, double *sums)
 {
 	Pair *p = m->pair;
-	const Words hyp = text_words(&p->hyp);
+	const WordIds hyp = text_words(&p->hyp);
 	double precision = 0, recall = 0;
 
 	for (size_t r = 0; r < p->ref_count; r++) {
-		const Words ref = text_words(&p->refs.at[r]);
+		const WordIds ref = text_words(&p->refs.at[r]);
 		const double length = (double)lcs_length(p, ref, hyp);
 		const bool both_blank = !hyp.count && !ref.count; /* to that tool, each is one empty word */
 
@@ -23,7 +23,7 @@ const Metric coco_rouge_metrics[] = {
 	{.name = "coco-rougeL",
          .variant = "pycocoevalcap|beta:1.2",
          METRIC_MEAN,
-         .cut = CUT_LOWER_SPACES,
+         .tok = TOKENIZE_LOWER_SPACES,
          .measure = measure,
          .max_cells = LCS_MAX_CELLS},
 	{0},

@@ -22,7 +22,7 @@ static double conala_bleu(const Metric *metric, const double *sums)
 const Metric conala_bleu_metrics[] = {
 	{.name = "conala-bleu",
          .variant = "conala|order:4|smooth:none",
-         .cut = CUT_CODE,
+         .tok = TOKENIZE_CODE,
          .order = 4,
          .sum_count = BLEU_SUM_COUNT,
          .measure = measure,

@@ -35,9 +35,10 @@ static void release(void *state)
 
 #define DISTINCT(n)                                                                                                    \
 	{                                                                                                              \
-		.name = "distinct" #n, .variant = "li-2016|order:" #n, .needs = NEEDS_HYPOTHESIS, .cut = CUT_SPACES,   \
-		.order = (n), .sum_count = SUM_COUNT, .measure = measure, .value = metric_ratio,                       \
-		.line_value = within_line, .release = release, .remembers = true, .order_bound = true                  \
+		.name = "distinct" #n, .variant = "li-2016|order:" #n, .needs = NEEDS_HYPOTHESIS,                      \
+		.tok = TOKENIZE_SPACES, .order = (n), .sum_count = SUM_COUNT, .measure = measure,                      \
+		.value = metric_ratio, .line_value = within_line, .release = release, .remembers = true,               \
+		.order_bound = true                                                                                    \
 	}
 
 const Metric distinct_metrics[] = {DISTINCT(1), DISTINCT(2), DISTINCT(3), DISTINCT(4), {0}};

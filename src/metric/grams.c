@@ -3,7 +3,7 @@
 enum { BATCH = 64 };
 
 /* A corpus's n-grams outgrow the cache, so the slots of a batch are fetched together. */
-void grams_extend(Id *grams, Words words, int order, Numbering *numbers)
+void grams_extend(Id *grams, WordIds words, int order, Numbering *numbers)
 {
 	const size_t count = grams_count(words, order);
 

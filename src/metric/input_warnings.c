@@ -10,7 +10,7 @@ static unsigned traits_beyond_ascii(CodePoint c)
 		return 1U << TRAIT_COMBINING_ACCENTS;
 	if ((c >= 0xc0 && c <= 0x17f) || (c >= 0x1e00 && c <= 0x1fff))
 		return 1U << TRAIT_COMPOSED_ACCENTS;
-	return (unsigned)cut_is_unspaced(c) << TRAIT_UNSPACED_SCRIPT;
+	return (unsigned)script_is_unspaced(c) << TRAIT_UNSPACED_SCRIPT;
 }
 
 /* A point counts only at the end, since tokenised text keeps those of abbreviations. */
@@ -36,7 +36,7 @@ static unsigned traits_of(Span text)
 	return traits;
 }
 
-static void look_at(Looks *looks, Span text)
+static void look_at(TraitCounts *looks, Span text)
 {
 	const unsigned traits = traits_of(text);
 
@@ -45,7 +45,7 @@ static void look_at(Looks *looks, Span text)
 		looks->having[t] += traits >> t & 1;
 }
 
-void input_warnings_add(InputWarnings *a, const Line *line)
+void input_warnings_add(InputWarnings *a, const MetricInput *line)
 {
 	const bool sampled = ++a->lines <= SAMPLED_LINES;
 	bool has_blank = false;
@@ -64,24 +64,24 @@ void input_warnings_add(InputWarnings *a, const Line *line)
 		a->first_blank_ref = a->lines;
 }
 
-static bool outweighs(const Looks *looks, Trait one, Trait other)
+static bool outweighs(const TraitCounts *looks, Trait one, Trait other)
 {
 	return looks->having[one] > 4 * looks->having[other];
 }
 
-static bool only_lower_cased(const Looks *side, const Looks *other)
+static bool only_lower_cased(const TraitCounts *side, const TraitCounts *other)
 {
 	return side->having[TRAIT_SMALL_LETTERS] > 20 * side->having[TRAIT_CAPITALS] &&
 	       2 * other->having[TRAIT_CAPITALS] > other->texts;
 }
 
-static bool only_tokenised(const Looks *side, const Looks *other)
+static bool only_tokenised(const TraitCounts *side, const TraitCounts *other)
 {
 	return outweighs(side, TRAIT_LOOSE_PUNCTUATION, TRAIT_TIGHT_PUNCTUATION) &&
 	       outweighs(other, TRAIT_TIGHT_PUNCTUATION, TRAIT_LOOSE_PUNCTUATION);
 }
 
-static bool only_decomposed(const Looks *side, const Looks *other)
+static bool only_decomposed(const TraitCounts *side, const TraitCounts *other)
 {
 	return outweighs(side, TRAIT_COMBINING_ACCENTS, TRAIT_COMPOSED_ACCENTS) &&
 	       !outweighs(other, TRAIT_COMBINING_ACCENTS, TRAIT_COMPOSED_ACCENTS);
@@ -89,22 +89,22 @@ static bool only_decomposed(const Looks *side, const Looks *other)
 
 static bool minds_case(const Meter *m)
 {
-	return cutter_keeps_case(m->pair->cutter);
+	return tokenize_keeps_case(m->pair->tokenizer);
 }
 
 static bool minds_tokens(const Meter *m)
 {
-	return m->metric->cut != CUT_CODE;
+	return m->metric->tok != TOKENIZE_CODE;
 }
 
 static bool minds_accents(const Meter *m)
 {
-	return m->metric->cut != CUT_ROUGE || m->settings->cut.ascii;
+	return m->metric->tok != TOKENIZE_ROUGE || m->settings->tokenize.ascii;
 }
 
 /* A way in which the two sides can differ in form. */
 typedef struct {
-	bool (*only)(const Looks *side, const Looks *other);
+	bool (*only)(const TraitCounts *side, const TraitCounts *other);
 	bool (*minds)(const Meter *m);
 	const char *complaint;
 } Mismatch;
@@ -130,9 +130,9 @@ static void compare_sides(const InputWarnings *a, const Scorer *s, const Mismatc
 static void judge_column(const InputWarnings *a, const Scorer *s, const Column *c, const char *name)
 {
 	const Metric *metric = c->meter.metric;
-	const bool ascii = metric->cut == CUT_ROUGE && c->meter.settings->cut.ascii;
+	const bool ascii = metric->tok == TOKENIZE_ROUGE && c->meter.settings->tokenize.ascii;
 	const bool cuts_every_script =
-		metric->cut == CUT_CHARACTERS || metric->cut == CUT_CODE || metric->cut == CUT_ROUGE;
+		metric->tok == TOKENIZE_CHARACTERS || metric->tok == TOKENIZE_CODE || metric->tok == TOKENIZE_ROUGE;
 
 	if (!cuts_every_script && 2 * a->hyps.having[TRAIT_UNSPACED_SCRIPT] > a->hyps.texts)
 		warning("%s: %s finds words by their spaces; unless you have put those in, use chrf or ROUGE for this "

@@ -18,15 +18,15 @@ typedef enum {
 typedef struct {
 	size_t texts;
 	size_t having[TRAIT_COUNT];
-} Looks;
+} TraitCounts;
 
 typedef struct {
-	Looks hyps, refs;
+	TraitCounts hyps, refs;
 	size_t lines;
 	size_t blank_ref_lines, first_blank_ref; /* lines count from 1 */
 	size_t first_perfect;                    /* the first line that equals a reference, or 0 */
 } InputWarnings;
 
-void input_warnings_add(InputWarnings *a, const Line *line);
+void input_warnings_add(InputWarnings *a, const MetricInput *line);
 void input_warnings_give(const InputWarnings *a, const Scorer *finished,
                          const char *name); /* of the hypotheses' file */

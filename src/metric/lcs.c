@@ -4,17 +4,17 @@
 #include "metric/lcs.h"
 
 /* Unless it is NULL, `columns` receives column j + 1 of block b at b * hyp.count + j. */
-static inline size_t fill_table(Pair *p, Words ref, Words hyp, uint64_t *columns)
+static inline size_t fill_table(Pair *p, WordIds ref, WordIds hyp, uint64_t *columns)
 {
 	const uint64_t *places = p->by_word.at;
 	uint8_t *carries = pair_flags(p, hyp.count);
 	size_t length = 0;
 
 	for (size_t start = 0; start < ref.count; start += 64) {
-		const Words block = words_block(ref, start);
+		const WordIds block = words_block(ref, start);
 		uint64_t level = UINT64_MAX;
 
-		pair_mark_places(p, block);
+		pair_set_places(p, block);
 		for (size_t j = 0; j < hyp.count; j++) {
 			const uint64_t matches = level & places[hyp.at[j]], partial = level + matches;
 			const uint64_t sum = partial + carries[j];
@@ -24,18 +24,18 @@ static inline size_t fill_table(Pair *p, Words ref, Words hyp, uint64_t *columns
 			if (columns)
 				*columns++ = level;
 		}
-		pair_unmark(p, block);
+		pair_clear_places(p, block);
 		length += (size_t)__builtin_popcountll(~level);
 	}
 	return length;
 }
 
-size_t lcs_length(Pair *p, Words ref, Words hyp)
+size_t lcs_length(Pair *p, WordIds ref, WordIds hyp)
 {
 	return fill_table(p, ref, hyp, NULL);
 }
 
-void lcs_mark(Pair *p, Words ref, Words hyp, bool *hits)
+void lcs_trace(Pair *p, WordIds ref, WordIds hyp, bool *hits)
 {
 	ARRAY_RESERVE(p->bits, (ref.count + 63) / 64 * hyp.count);
 	size_t left = fill_table(p, ref, hyp, p->bits.at);

@@ -8,6 +8,6 @@
 #define LCS_MAX_CELLS 1e11
 #define LCS_MAX_TRACED_CELLS 1e9
 
-size_t lcs_length(Pair *p, Words ref, Words hyp);
+size_t lcs_length(Pair *p, WordIds ref, WordIds hyp);
 /* Sets hits[i] for each word i of `ref` in the subsequence that rouge-score traces back. It overwrites p->flags. */
-void lcs_mark(Pair *p, Words ref, Words hyp, bool *hits);
+void lcs_trace(Pair *p, WordIds ref, WordIds hyp, bool *hits);

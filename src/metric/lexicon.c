@@ -120,7 +120,7 @@ void lexicon_add_characters(Lexicon *x, Span text, IdList *ids)
 	ids->count = (size_t)(to - ids->at);
 }
 
-Span lexicon_spelling(const Lexicon *x, Id word)
+Span lexicon_word(const Lexicon *x, Id word)
 {
 	const uint64_t *key = &x->lexemes.at[word].key;
 
@@ -131,14 +131,14 @@ Span lexicon_spelling(const Lexicon *x, Id word)
 
 Id lexicon_add_stem(Lexicon *x, Id word)
 {
-	const Span spelling = lexicon_spelling(x, word);
+	const Span text = lexicon_word(x, word);
 	size_t past_three = 0;
 
-	for (int i = 0; i < 3 && past_three < spelling.size; i++)
-		unicode_next(spelling, &past_three);
-	x->lexemes.at[word].brief = past_three == spelling.size;
+	for (int i = 0; i < 3 && past_three < text.size; i++)
+		unicode_next(text, &past_three);
+	x->lexemes.at[word].brief = past_three == text.size;
 	x->scratch.count = 0;
-	buffer_add(&x->scratch, spelling);
+	buffer_add(&x->scratch, text);
 	porter_stem(&x->scratch);
 	const Id stem = lexicon_add(x, buffer_span(&x->scratch));
 

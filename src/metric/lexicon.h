@@ -6,10 +6,10 @@
 typedef struct {
 	const Id *at;
 	size_t count;
-} Words;
+} WordIds;
 
 typedef struct {
-	uint64_t key; /* up to 8 bytes of spelling; for a longer word, a zero byte and its number in `long_words` */
+	uint64_t key; /* up to 8 bytes of text; for a longer word, a zero byte and its number in `long_words` */
 	Id stem;      /* plus one; 0 until it is asked for */
 	bool brief;   /* under four characters; set with `stem` */
 } Lexeme;
@@ -26,7 +26,7 @@ Id lexicon_add(Lexicon *x, Span word); /* which is not empty and does not lie in
 void lexicon_add_words(Lexicon *x, Buffer *text, IdList *ids);
 /* Appends the ids of the characters other than white space. A lexicon holds either these or words. */
 void lexicon_add_characters(Lexicon *x, Span text, IdList *ids);
-Span lexicon_spelling(const Lexicon *x, Id word); /* valid until a word is added */
+Span lexicon_word(const Lexicon *x, Id word); /* valid until a word is added */
 Id lexicon_add_stem(Lexicon *x, Id word);
 /* Whether it has grown so large that a caller who streams should free it and start again. */
 bool lexicon_full(const Lexicon *x);

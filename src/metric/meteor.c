@@ -13,11 +13,11 @@ typedef enum { EXACT, STEM, SYNONYM, STAGE_COUNT } Stage;
 
 typedef struct {
 	size_t start, end; /* in `synonyms`; `end` is 0 until the word has been looked up */
-} Range;
+} IdRange;
 
 typedef struct {
 	Wordnet *wordnet;
-	ARRAY(Range) ranges; /* by word */
+	ARRAY(IdRange) ranges; /* by word */
 	IdList synonyms;
 	SpanList names;
 
@@ -37,16 +37,16 @@ static Aligner *aligner_of(Meter *m)
 }
 
 /* The word itself, and those of its synonyms that are one word. Valid until the next call. */
-static Words synonyms_of(Aligner *a, Pair *p, Id word)
+static WordIds synonyms_of(Aligner *a, Pair *p, Id word)
 {
 	while (a->ranges.count <= word)
-		ARRAY_PUSH(a->ranges, (Range){0});
-	Range *range = &a->ranges.at[word];
+		ARRAY_PUSH(a->ranges, (IdRange){0});
+	IdRange *range = &a->ranges.at[word];
 
 	if (!range->end) {
 		range->start = a->synonyms.count;
 		a->names.count = 0;
-		wordnet_synonyms(a->wordnet, lexicon_spelling(&p->lexicon, word), &a->names);
+		wordnet_synonyms(a->wordnet, lexicon_word(&p->lexicon, word), &a->names);
 		ARRAY_PUSH(a->synonyms, word);
 		for (const Span *name = a->names.at; name < a->names.at + a->names.count; name++) {
 			if (!name->size || memchr(name->data, '_', name->size))
@@ -59,7 +59,7 @@ static Words synonyms_of(Aligner *a, Pair *p, Id word)
 		range->end = a->synonyms.count;
 		pair_cover_lexicon(p);
 	}
-	return (Words){a->synonyms.at + range->start, range->end - range->start};
+	return (WordIds){a->synonyms.at + range->start, range->end - range->start};
 }
 
 /* Chains the reference's words: by_word gives the last place of each, and `earlier` the one before. */
@@ -73,7 +73,7 @@ static void chain_reference(Aligner *a, Pair *p, const uint8_t *taken)
 }
 
 /* Takes the last free place of any of these words, if there is one. */
-static uint32_t take_place(Aligner *a, Pair *p, Words fitting, uint8_t *taken)
+static uint32_t take_place(Aligner *a, Pair *p, WordIds fitting, uint8_t *taken)
 {
 	uint64_t place = FREE;
 
@@ -86,7 +86,7 @@ static uint32_t take_place(Aligner *a, Pair *p, Words fitting, uint8_t *taken)
 	return (uint32_t)place;
 }
 
-static void copy_words(IdList *to, Words words)
+static void copy_words(IdList *to, WordIds words)
 {
 	ARRAY_RESERVE(*to, words.count);
 	memcpy(to->at, words.at, words.count * sizeof *words.at);
@@ -101,7 +101,7 @@ static void stem_words(Pair *p, IdList *words)
 }
 
 /* Fills `partners` and returns the number of matches. */
-static size_t align(Aligner *a, Pair *p, Words ref)
+static size_t align(Aligner *a, Pair *p, WordIds ref)
 {
 	uint8_t *taken = pair_flags(p, ref.count);
 	size_t matches = 0;
@@ -121,13 +121,13 @@ static size_t align(Aligner *a, Pair *p, Words ref)
 		for (size_t i = a->hyp.count; i-- > 0;) {
 			if (partners[i] != FREE)
 				continue;
-			const Words fitting =
-				stage == SYNONYM ? synonyms_of(a, p, a->hyp.at[i]) : (Words){a->hyp.at + i, 1};
+			const WordIds fitting =
+				stage == SYNONYM ? synonyms_of(a, p, a->hyp.at[i]) : (WordIds){a->hyp.at + i, 1};
 
 			partners[i] = take_place(a, p, fitting, taken);
 			matches += partners[i] != FREE;
 		}
-		pair_unmark(p, (Words){a->ref.at, ref.count});
+		pair_clear_places(p, (WordIds){a->ref.at, ref.count});
 	}
 	return matches;
 }
@@ -143,7 +143,7 @@ static size_t count_chunks(const uint32_t *partners, size_t count)
 	return chunks;
 }
 
-static double meteor(Aligner *a, Pair *p, Words ref)
+static double meteor(Aligner *a, Pair *p, WordIds ref)
 {
 	const double matches = (double)align(a, p, ref), length = (double)p->hyp.ids.count;
 	const double disorder = ratio((double)count_chunks(a->partners.at, p->hyp.ids.count), matches);
@@ -190,7 +190,7 @@ const Metric meteor_metrics[] = {
 	{.name = "meteor",
          .variant = "nltk|alpha:0.9|beta:3|gamma:0.5",
          METRIC_MEAN,
-         .cut = CUT_NLTK,
+         .tok = TOKENIZE_NLTK,
          .measure = measure,
          .describe = describe,
          .release = release},

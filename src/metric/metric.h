@@ -11,7 +11,7 @@ typedef enum { ROUGE_F, ROUGE_PRECISION, ROUGE_RECALL } RougeMeasure;
 extern const char *const rouge_measure_names[]; /* NULL-terminated */
 
 typedef struct {
-	CutSettings cut;
+	TokenizeSettings tokenize;
 	int rouge_measure;   /* a RougeMeasure */
 	const char *wordnet; /* its folder */
 	const char *model;   /* its name, for the signature */
@@ -30,16 +30,16 @@ typedef struct {
 typedef struct {
 	uint32_t piece;
 	float cosine;
-} Match;
+} PieceMatch;
 
 typedef struct {
-	const Match *at;
+	const PieceMatch *at;
 	size_t count;
-} Matches;
+} PieceMatches;
 
 /* Of a hypothesis and one reference. */
 typedef struct {
-	Matches hyp, ref;
+	PieceMatches hyp, ref;
 } BertAlignment;
 
 /* What is scored: a hypothesis with any references, or a model's predictions of a text. */
@@ -50,7 +50,7 @@ typedef struct {
 	const TokenScore *predictions; /* of each token, then of the line's end */
 	size_t prediction_count;
 	const BertAlignment *alignments; /* one for each reference, if a metric is needs_alignment */
-} Line;
+} MetricInput;
 
 typedef struct Metric Metric;
 
@@ -58,8 +58,8 @@ typedef struct Metric Metric;
 typedef struct {
 	const Metric *metric;
 	const MetricSettings *settings;
-	const Line *line;
-	Pair *pair;  /* the line, cut into words; meters with the same cut share it */
+	const MetricInput *line;
+	Pair *pair;  /* the line, as words; meters with one tokenization share it */
 	void *state; /* the metric's own; NULL until it sets it */
 } Meter;
 
@@ -74,7 +74,7 @@ struct Metric {
 	const char *name;    /* NULL ends a list */
 	const char *variant; /* its part of the signature */
 	MetricNeeds needs;
-	Cut cut;
+	Tokenization tok;
 	int order;
 	int sum_count;
 	void (*measure)(Meter *m, double *sums); /* of the current line; they start at 0 */

@@ -7,7 +7,7 @@
 #include "token/vocab.h"
 
 typedef struct __attribute__((packed)) {
-	uint64_t key; /* 0 marks a free slot */
+	uint64_t key; /* 0 in a free slot */
 	Id number;
 } NumberingSlot;
 
@@ -21,7 +21,7 @@ void numbering_grow(Numbering *n, size_t count);
 void numbering_clear(Numbering *n); /* in time proportional to what it held */
 void numbering_free(Numbering *n);
 
-/* Makes room for `more` new keys. */
+/* Reserves slots for `more` new keys. */
 static inline void numbering_reserve(Numbering *n, size_t more)
 {
 	if (2 * (n->count + more) > n->slot_count)
@@ -45,7 +45,7 @@ static inline NumberingSlot *numbering_probe(const Numbering *n, uint64_t key)
 	return slot;
 }
 
-/* The key's number, new or old. There must be room. */
+/* The key's number, new or old. A slot must be reserved. */
 static inline Id numbering_add(Numbering *n, uint64_t key)
 {
 	NumberingSlot *slot = numbering_probe(n, key);

@@ -3,7 +3,7 @@
 /* Bit masks take time in proportion to the product of the lengths, numbering to their sum. */
 enum { LONGEST_BY_MASKS = 300 };
 
-static size_t total_words(const Text *texts, size_t count)
+static size_t total_words(const WordText *texts, size_t count)
 {
 	size_t total = 0;
 
@@ -16,7 +16,7 @@ static size_t total_words(const Text *texts, size_t count)
  * of the hypothesis. `places` has the block's words as masks; bit n of partnered[j] is for the (n+1)-gram ending at j.
  * Adds the places taken to `taken`.
  */
-__attribute__((always_inline)) static inline void take_partners(const uint64_t *places, uint64_t own, Words ref,
+__attribute__((always_inline)) static inline void take_partners(const uint64_t *places, uint64_t own, WordIds ref,
                                                                 uint8_t *partnered, uint64_t *taken, int orders)
 {
 	uint64_t alike[OVERLAP_MAX_ORDER] = {0}, available[OVERLAP_MAX_ORDER];
@@ -44,23 +44,24 @@ __attribute__((always_inline)) static inline void take_partners(const uint64_t *
 /* Blocks overlap, so that each n-gram lies whole in the block that owns its last word. Every reference takes the
  * earliest places, so their union is the count of the one that takes most.
  */
-__attribute__((always_inline)) static inline Overlap count_by_masks(Pair *p, const Text *refs, size_t count, int orders)
+__attribute__((always_inline)) static inline Overlap count_by_masks(Pair *p, const WordText *refs, size_t count,
+                                                                    int orders)
 {
-	const Words hyp = text_words(&p->hyp);
+	const WordIds hyp = text_words(&p->hyp);
 	const size_t repeated = (size_t)orders - 1;
 	Overlap result = {.orders = orders};
 
 	pair_flags(p, total_words(refs, count));
 	for (size_t start = 0; start + (start ? repeated : 0) < hyp.count; start += 64 - repeated) {
-		const Words block = words_block(hyp, start);
+		const WordIds block = words_block(hyp, start);
 		uint64_t taken[OVERLAP_MAX_ORDER] = {0};
 		uint8_t *partnered = p->flags.at;
 
-		pair_mark_places(p, block);
-		for (const Text *ref = refs; ref < refs + count; partnered += ref++->ids.count)
+		pair_set_places(p, block);
+		for (const WordText *ref = refs; ref < refs + count; partnered += ref++->ids.count)
 			take_partners(p->by_word.at, UINT64_MAX << (start ? repeated : 0), text_words(ref), partnered,
 			              taken, orders);
-		pair_unmark(p, block);
+		pair_clear_places(p, block);
 		for (int n = 0; n < orders; n++)
 			result.shared[n] += (size_t)__builtin_popcountll(taken[n]);
 	}
@@ -77,7 +78,7 @@ typedef struct {
 } Joined;
 
 /* Links each place to the one before it that has the same word. by_word is left with each word's last. */
-static void link_places(Pair *p, Words text, uint32_t *place, uint32_t *earlier)
+static void link_places(Pair *p, WordIds text, uint32_t *place, uint32_t *earlier)
 {
 	for (size_t i = 0; i < text.count; i++) {
 		earlier[++*place] = (uint32_t)p->by_word.at[text.at[i]];
@@ -86,9 +87,9 @@ static void link_places(Pair *p, Words text, uint32_t *place, uint32_t *earlier)
 }
 
 /* Only words of the hypothesis get a group. An n-gram that ends in another keeps the number 0, which matches none. */
-static Joined join(Pair *p, const Text *refs, size_t count)
+static Joined join(Pair *p, const WordText *refs, size_t count)
 {
-	const Words hyp = text_words(&p->hyp);
+	const WordIds hyp = text_words(&p->hyp);
 	const size_t size = hyp.count + total_words(refs, count);
 
 	if (size >= UINT32_MAX)
@@ -110,7 +111,7 @@ static Joined join(Pair *p, const Text *refs, size_t count)
 		ARRAY_PUSH(j.group_ends, grouped);
 	}
 	for (size_t r = 0; r < count; r++)
-		pair_unmark(p, text_words(&refs[r]));
+		pair_clear_places(p, text_words(&refs[r]));
 	free(earlier);
 	return j;
 }
@@ -139,25 +140,25 @@ static void lengthen_grams(Joined *j)
 }
 
 /* The numbers of the whole n-grams of a text that follows place `before`. */
-static Words grams_after(const Joined *j, size_t before, const Text *t, int order)
+static WordIds grams_after(const Joined *j, size_t before, const WordText *t, int order)
 {
 	const size_t count = grams_count(text_words(t), order);
 
-	return (Words){j->grams + before + 1 + t->ids.count - count, count};
+	return (WordIds){j->grams + before + 1 + t->ids.count - count, count};
 }
 
-static size_t count_numbered(const Joined *j, const Text *hyp_text, const Text *refs, size_t count, int order)
+static size_t count_numbered(const Joined *j, const WordText *hyp_text, const WordText *refs, size_t count, int order)
 {
 	typedef struct {
 		uint32_t in_ref, most_in_a_ref;
 	} LossStats;
 
-	const Words hyp = grams_after(j, 0, hyp_text, order);
+	const WordIds hyp = grams_after(j, 0, hyp_text, order);
 	LossStats *tallies = NEW(LossStats, j->kinds);
 	size_t shared = 0;
 
 	for (size_t r = 0, before = hyp_text->ids.count; r < count; before += refs[r++].ids.count) {
-		const Words ref = grams_after(j, before, &refs[r], order);
+		const WordIds ref = grams_after(j, before, &refs[r], order);
 
 		for (size_t i = 0; i < ref.count; i++) {
 			LossStats *t = &tallies[ref.at[i]];
@@ -178,7 +179,7 @@ static size_t count_numbered(const Joined *j, const Text *hyp_text, const Text *
 	return shared;
 }
 
-static Overlap count_by_numbers(Pair *p, const Text *refs, size_t count, int orders)
+static Overlap count_by_numbers(Pair *p, const WordText *refs, size_t count, int orders)
 {
 	Joined j = join(p, refs, count);
 	Overlap result = {.orders = orders};
@@ -194,7 +195,7 @@ static Overlap count_by_numbers(Pair *p, const Text *refs, size_t count, int ord
 	return result;
 }
 
-static Overlap count_afresh(Pair *p, const Text *refs, size_t count, int orders)
+static Overlap count_afresh(Pair *p, const WordText *refs, size_t count, int orders)
 {
 	if (p->hyp.ids.count > LONGEST_BY_MASKS)
 		return count_by_numbers(p, refs, count, orders);
@@ -204,7 +205,7 @@ static Overlap count_afresh(Pair *p, const Text *refs, size_t count, int orders)
 	                     : count_by_masks(p, refs, count, OVERLAP_MAX_ORDER);
 }
 
-Overlap overlap_count(Pair *p, const Text *refs, size_t count, int orders)
+Overlap overlap_count(Pair *p, const WordText *refs, size_t count, int orders)
 {
 	if (count < p->ref_count)
 		return count_afresh(p, refs, count, orders);

@@ -6,4 +6,4 @@
 /* For orders 1 to `orders`, against `count` of the pair's references from `refs` on. An n-gram counts no more often
  * than it occurs in the reference that has most of it.
  */
-Overlap overlap_count(Pair *p, const Text *refs, size_t count, int orders);
+Overlap overlap_count(Pair *p, const WordText *refs, size_t count, int orders);

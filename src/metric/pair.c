@@ -2,15 +2,15 @@
 
 #include "metric/grams.h"
 
-Pair *pair_new(Cut cut, CutSettings settings)
+Pair *pair_new(Tokenization tok, TokenizeSettings settings)
 {
 	Pair *p = NEW(Pair, 1);
 
-	p->cutter = cutter_new(cut, settings);
+	p->tokenizer = metric_tokenizer_new(tok, settings);
 	return p;
 }
 
-static void set_text(Pair *p, Text *t, Span rest)
+static void set_text(Pair *p, WordText *t, Span rest)
 {
 	const Span mark = span_of(SENTENCE_MARK);
 
@@ -22,7 +22,7 @@ static void set_text(Pair *p, Text *t, Span rest)
 		const Span sentence = {rest.data, end ? (size_t)(end - rest.data) : rest.size};
 		const size_t before = t->ids.count;
 
-		cutter_cut(p->cutter, sentence, &p->lexicon, &t->ids);
+		metric_tokenize(p->tokenizer, sentence, &p->lexicon, &t->ids);
 		if (t->ids.count > before)
 			ARRAY_PUSH(t->sentence_ends, t->ids.count);
 		rest = span_skip(rest, sentence.size + (end ? mark.size : 0));
@@ -32,7 +32,7 @@ static void set_text(Pair *p, Text *t, Span rest)
 void pair_set(Pair *p, Span hyp, const Span *refs, size_t ref_count)
 {
 	while (p->refs.count < ref_count)
-		ARRAY_PUSH(p->refs, (Text){0});
+		ARRAY_PUSH(p->refs, (WordText){0});
 	p->ref_count = ref_count;
 	p->overlap.orders = 0;
 	set_text(p, &p->hyp, hyp);
@@ -53,11 +53,11 @@ void pair_cover_lexicon(Pair *p)
 		ARRAY_PUSH(p->by_word, 0);
 }
 
-Words text_number_grams(Text *t, int order, Numbering *numbers)
+WordIds text_number_grams(WordText *t, int order, Numbering *numbers)
 {
 	ARRAY_RESERVE(t->grams, t->ids.count);
 	grams_extend(t->grams.at, text_words(t), order, numbers);
-	return (Words){t->grams.at, grams_count(text_words(t), order)};
+	return (WordIds){t->grams.at, grams_count(text_words(t), order)};
 }
 
 size_t pair_distinct_grams(Pair *p, int order)
@@ -69,7 +69,7 @@ size_t pair_distinct_grams(Pair *p, int order)
 	return p->grams.count;
 }
 
-static void free_text(Text *t)
+static void free_text(WordText *t)
 {
 	free(t->ids.at);
 	free(t->sentence_ends.at);
@@ -78,7 +78,7 @@ static void free_text(Text *t)
 
 void pair_free(Pair *p)
 {
-	cutter_free(p->cutter);
+	metric_tokenizer_free(p->tokenizer);
 	lexicon_free(&p->lexicon);
 	free_text(&p->hyp);
 	for (size_t i = 0; i < p->refs.count; i++)

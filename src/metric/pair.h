@@ -1,19 +1,19 @@
-/* pair.h: a hypothesis and its references, cut into words, with the working space that comparing them takes.
+/* pair.h: a hypothesis and its references, as words, with the working space that comparing them takes.
  *
  * A pair is made once and set again for each line. To use a metric from other code:
  *
- *	Pair *p = pair_new(CUT_ROUGE, (CutSettings){.stem = true});
+ *	Pair *p = pair_new(TOKENIZE_ROUGE, (TokenizeSettings){.stem = true});
  *	pair_set(p, hypothesis, &reference, 1);
  *	double f = rouge_n(p, 2).f;
  */
 #pragma once
-#include "metric/cut.h"
+#include "metric/tokenize.h"
 
 typedef struct {
 	IdList ids;
 	ARRAY(size_t) sentence_ends; /* in `ids`; a sentence with no words is left out */
 	IdList grams;                /* working space */
-} Text;
+} WordText;
 
 enum { OVERLAP_MAX_ORDER = 6 };
 
@@ -23,10 +23,10 @@ typedef struct {
 } Overlap;
 
 typedef struct {
-	Cutter *cutter;
+	MetricTokenizer *tokenizer;
 	Lexicon lexicon;
-	Text hyp;
-	ARRAY(Text) refs; /* the first `ref_count` are in use */
+	WordText hyp;
+	ARRAY(WordText) refs; /* the first `ref_count` are in use */
 	size_t ref_count;
 	Overlap overlap; /* with all the references; overlap_count keeps it for the next metric that asks */
 
@@ -37,7 +37,7 @@ typedef struct {
 	Numbering grams;
 } Pair;
 
-Pair *pair_new(Cut cut, CutSettings settings);
+Pair *pair_new(Tokenization tok, TokenizeSettings settings);
 /* Ids keep their meaning from one call to the next, so the lexicon grows until the caller frees it. */
 void pair_set(Pair *p, Span hyp, const Span *refs, size_t ref_count);
 uint8_t *pair_flags(Pair *p, size_t count);     /* `flags`, with this many entries set to 0 */
@@ -46,28 +46,28 @@ size_t pair_distinct_grams(Pair *p, int order); /* the different n-grams in the 
 void pair_free(Pair *p);
 
 /* The numbers of the text's n-grams, valid until the next call. Call it for orders 1, 2... in turn. */
-Words text_number_grams(Text *t, int order, Numbering *numbers);
+WordIds text_number_grams(WordText *t, int order, Numbering *numbers);
 
-static inline Words text_words(const Text *t)
+static inline WordIds text_words(const WordText *t)
 {
-	return (Words){t->ids.at, t->ids.count};
+	return (WordIds){t->ids.at, t->ids.count};
 }
 
-static inline Words text_sentence(const Text *t, size_t i)
+static inline WordIds text_sentence(const WordText *t, size_t i)
 {
 	const size_t start = i ? t->sentence_ends.at[i - 1] : 0;
 
-	return (Words){t->ids.at + start, t->sentence_ends.at[i] - start};
+	return (WordIds){t->ids.at + start, t->sentence_ends.at[i] - start};
 }
 
 /* The up to 64 words from `start` on. */
-static inline Words words_block(Words w, size_t start)
+static inline WordIds words_block(WordIds w, size_t start)
 {
-	return (Words){w.at + start, MIN(w.count - start, 64)};
+	return (WordIds){w.at + start, MIN(w.count - start, 64)};
 }
 
 /* Sets bit i of by_word[id] wherever word i of the block is id. */
-static inline void pair_mark_places(Pair *p, Words block)
+static inline void pair_set_places(Pair *p, WordIds block)
 {
 	uint64_t *by_word = p->by_word.at;
 
@@ -76,7 +76,7 @@ static inline void pair_mark_places(Pair *p, Words block)
 }
 
 /* Returns these words' entries in `by_word` to 0. */
-static inline void pair_unmark(Pair *p, Words words)
+static inline void pair_clear_places(Pair *p, WordIds words)
 {
 	uint64_t *by_word = p->by_word.at;
 

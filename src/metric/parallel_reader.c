@@ -4,14 +4,14 @@ typedef struct {
 	Reader *reader;
 	Span text;
 	bool ended;
-} Input;
+} LineFile;
 
 struct ParallelReader {
-	ARRAY(Input) inputs; /* the systems, then the reference files */
+	ARRAY(LineFile) inputs; /* the systems, then the reference files */
 	size_t system_count;
 	bool needs_refs;
 	SpanList refs;
-	Line *lines;
+	MetricInput *lines;
 };
 
 static void add_input(ParallelReader *l, const char *path, bool *stdin_taken)
@@ -21,7 +21,7 @@ static void add_input(ParallelReader *l, const char *path, bool *stdin_taken)
 			fail_usage("stdin can be only one of the inputs (--hyp names a file of hypotheses)");
 		*stdin_taken = true;
 	}
-	ARRAY_PUSH(l->inputs, (Input){.reader = reader_open_file(path)});
+	ARRAY_PUSH(l->inputs, (LineFile){.reader = reader_open_file(path)});
 }
 
 ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs)
@@ -31,7 +31,7 @@ ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths,
 
 	l->system_count = hyp_paths.count;
 	l->needs_refs = needs_refs;
-	l->lines = NEW(Line, l->system_count);
+	l->lines = NEW(MetricInput, l->system_count);
 	for (size_t i = 0; i < hyp_paths.count; i++)
 		add_input(l, hyp_paths.at[i], &stdin_taken);
 	for (; *ref_paths; ref_paths++)
@@ -39,14 +39,14 @@ ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths,
 	return l;
 }
 
-static size_t count_to_end(Input *in)
+static size_t count_to_end(LineFile *in)
 {
 	while (!in->ended)
 		in->ended = !reader_line(in->reader, &in->text);
 	return reader_line_number(in->reader);
 }
 
-static _Noreturn void refuse_lengths(Input *a, Input *b)
+static _Noreturn void refuse_lengths(LineFile *a, LineFile *b)
 {
 	const size_t in_a = count_to_end(a), in_b = count_to_end(b);
 
@@ -56,9 +56,9 @@ static _Noreturn void refuse_lengths(Input *a, Input *b)
 
 static bool read_all(ParallelReader *l)
 {
-	Input *first = l->inputs.at;
+	LineFile *first = l->inputs.at;
 
-	for (Input *in = first; in < first + l->inputs.count; in++) {
+	for (LineFile *in = first; in < first + l->inputs.count; in++) {
 		in->ended = !reader_line(in->reader, &in->text);
 		if (in->ended != first->ended)
 			refuse_lengths(first, in);
@@ -69,7 +69,7 @@ static bool read_all(ParallelReader *l)
 }
 
 /* A tab here may be in the text, or set off a source, an id or another reference. No guess is safe. */
-static Span only_field(const Input *in)
+static Span only_field(const LineFile *in)
 {
 	if (memchr(in->text.data, '\t', in->text.size))
 		reader_fail(in->reader, "found a tab, but with reference files a line is one text (choose a field with "
@@ -88,7 +88,7 @@ static void take_files(ParallelReader *l)
 /* Returns the fields after the system's hypothesis. Those of a blank line are one blank reference. */
 static Span take_hypothesis(ParallelReader *l, size_t system)
 {
-	const Input *in = &l->inputs.at[system];
+	const LineFile *in = &l->inputs.at[system];
 	Span rest = in->text;
 
 	span_field(&rest, '\t', &l->lines[system].hyp);
@@ -109,7 +109,7 @@ static void take_fields(ParallelReader *l)
 		ARRAY_PUSH(l->refs, ref);
 }
 
-const Line *parallel_reader_next(ParallelReader *l)
+const MetricInput *parallel_reader_next(ParallelReader *l)
 {
 	if (!read_all(l))
 		return NULL;

@@ -13,6 +13,6 @@ typedef struct ParallelReader ParallelReader;
 /* The paths are borrowed until close; `ref_paths` is NULL-terminated. Without `needs_refs` only field 1 is read. */
 ParallelReader *parallel_reader_open(TextList hyp_paths, char *const *ref_paths, bool needs_refs);
 /* A line for each system, valid until the next call, or NULL at the end. */
-const Line *parallel_reader_next(ParallelReader *l);
+const MetricInput *parallel_reader_next(ParallelReader *l);
 const Reader *parallel_reader_file(const ParallelReader *l, size_t system);
 void parallel_reader_close(ParallelReader *l);

@@ -4,7 +4,7 @@
 
 #include "metric/metric.h"
 
-static void add_losses(const Line *line, bool with_unknown, double *sums)
+static void add_losses(const MetricInput *line, bool with_unknown, double *sums)
 {
 	for (const TokenScore *p = line->predictions; p < line->predictions + line->prediction_count; p++)
 		if (with_unknown || !p->unknown) {

@@ -12,7 +12,7 @@ static void measure(Meter *m, double *sums)
 
 #define REPETITION(label, n)                                                                                           \
 	{                                                                                                              \
-		.name = (label), .variant = "seq-rep|order:" #n, .needs = NEEDS_HYPOTHESIS, .cut = CUT_SPACES,         \
+		.name = (label), .variant = "seq-rep|order:" #n, .needs = NEEDS_HYPOTHESIS, .tok = TOKENIZE_SPACES,    \
 		.order = (n), .sum_count = 2, .measure = measure, .value = metric_ratio                                \
 	}
 

@@ -7,7 +7,7 @@
 typedef struct {
 	const char *name;
 	Scorer *scorer;
-	InputWarnings advice;
+	InputWarnings warnings;
 } System;
 
 struct Report {
@@ -76,7 +76,7 @@ static void write_line(Report *r, size_t system, size_t line)
 	end_row(r);
 }
 
-void report_add(Report *r, size_t system, const Line *line, const Reader *from)
+void report_add(Report *r, size_t system, const MetricInput *line, const Reader *from)
 {
 	Scorer *s = r->systems.at[system].scorer;
 	const Metric *refusing = scorer_add(s, line);
@@ -84,7 +84,7 @@ void report_add(Report *r, size_t system, const Line *line, const Reader *from)
 	if (refusing)
 		reader_fail(from, "too long for %s: the hypothesis's words times a reference's may be at most %.0e",
 		            refusing->name, refusing->max_cells);
-	input_warnings_add(&r->systems.at[system].advice, line);
+	input_warnings_add(&r->systems.at[system].warnings, line);
 	if (r->settings.lines && !s->keeps_rows)
 		write_line(r, system, s->line_count - 1);
 }
@@ -112,7 +112,7 @@ static void write_metrics(Report *r, const System *system)
 {
 	const Resampling how = r->settings.resampling;
 	Scorer *s = system->scorer;
-	Bounds *intervals = r->settings.confidence ? resample_intervals(s, how) : NULL;
+	Percentiles *intervals = r->settings.confidence ? resample_intervals(s, how) : NULL;
 	double *p_values = system > r->systems.at ? resample_p_values(r->systems.at[0].scorer, s, how) : NULL;
 
 	for (size_t c = 0; c < s->columns.count; c++) {
@@ -152,7 +152,7 @@ void report_finish(Report *r)
 {
 	for (System *system = r->systems.at; system < r->systems.at + r->systems.count; system++) {
 		scorer_finish(system->scorer);
-		input_warnings_give(&system->advice, system->scorer,
+		input_warnings_give(&system->warnings, system->scorer,
 		                    strcmp(system->name, "-") ? system->name : "stdin");
 	}
 	write_rest(r);

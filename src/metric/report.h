@@ -19,5 +19,5 @@ typedef struct Report Report;
 Report *report_new(TextList systems, MetricList metrics, const MetricSettings *metric_settings,
                    ReportSettings settings);
 /* Every system gets a line, in order, before any gets its next. `from` is named if the line is refused. */
-void report_add(Report *r, size_t system, const Line *line, const Reader *from);
+void report_add(Report *r, size_t system, const MetricInput *line, const Reader *from);
 void report_finish(Report *r); /* writes what remains, warns, and frees the report */

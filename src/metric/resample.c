@@ -10,10 +10,10 @@ static void draw_with_replacement(const Scorer *s, Random random, double *total)
 		row_add(total, scorer_row(s, random_below(&random, s->line_count)), s->width);
 }
 
-Bounds *resample_intervals(const Scorer *s, Resampling how)
+Percentiles *resample_intervals(const Scorer *s, Resampling how)
 {
 	const size_t count = (size_t)how.count, tail = count / 40;
-	Bounds *intervals = NEW(Bounds, s->columns.count);
+	Percentiles *intervals = NEW(Percentiles, s->columns.count);
 	double *total = NEW(double, s->width), *values = NEW(double, s->columns.count *count);
 
 	for (size_t draw = 0; draw < count; draw++) {
@@ -25,8 +25,9 @@ Bounds *resample_intervals(const Scorer *s, Resampling how)
 		double *own = values + c * count;
 
 		numbers_sort(own, count);
-		intervals[c] = s->columns.at[c].meter.metric->order_bound ? (Bounds){NAN, NAN}
-		                                                          : (Bounds){own[tail], own[count - 1 - tail]};
+		intervals[c] = s->columns.at[c].meter.metric->order_bound
+		                       ? (Percentiles){NAN, NAN}
+		                       : (Percentiles){own[tail], own[count - 1 - tail]};
 	}
 	free(total);
 	free(values);

@@ -13,10 +13,10 @@ typedef struct {
 
 typedef struct {
 	double low, high;
-} Bounds;
+} Percentiles;
 
 /* The 95% percentile bootstrap over lines (Koehn, 2004). */
-Bounds *resample_intervals(const Scorer *s, Resampling how);
+Percentiles *resample_intervals(const Scorer *s, Resampling how);
 /* Two-sided p-values by approximate randomisation (Riezler and Maxwell, 2005): how often the systems differ at least as
  * much when each line's two outputs are swapped at random.
  */

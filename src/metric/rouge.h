@@ -1,4 +1,4 @@
-/* rouge.h: what the forms of ROUGE (Lin, 2004) share. They take a pair that was cut with CUT_ROUGE. */
+/* rouge.h: what the forms of ROUGE (Lin, 2004) share. They take a pair made with TOKENIZE_ROUGE. */
 #pragma once
 #include "metric/metric.h"
 
@@ -18,4 +18,4 @@ void rouge_describe(Meter *m, Buffer *signature);
 /* Counts the hypothesis's words in by_word, so that hits can be limited to them. */
 void rouge_count_hypothesis(Pair *p);
 
-#define METRIC_ROUGE METRIC_MEAN, .cut = CUT_ROUGE, .describe = rouge_describe
+#define METRIC_ROUGE METRIC_MEAN, .tok = TOKENIZE_ROUGE, .describe = rouge_describe

@@ -5,10 +5,10 @@
 static void measure(Meter *m, double *sums)
 {
 	Pair *p = m->pair;
-	const Words hyp = text_words(&p->hyp);
+	const WordIds hyp = text_words(&p->hyp);
 	Rouge best = {0};
 
-	for (const Text *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
+	for (const WordText *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
 		rouge_keep_best(&best, lcs_length(p, text_words(ref), hyp), hyp.count, ref->ids.count);
 	rouge_put(m, best, sums);
 }

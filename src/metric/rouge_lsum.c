@@ -5,27 +5,27 @@
 #include "metric/rouge.h"
 
 /* A word is a hit no more often than the hypothesis has it. */
-static size_t count_hits(Pair *p, const Text *ref)
+static size_t count_hits(Pair *p, const WordText *ref)
 {
-	bool *marked = NEW(bool, ref->ids.count);
+	bool *traced = NEW(bool, ref->ids.count);
 	size_t hits = 0;
 
 	for (size_t r = 0; r < ref->sentence_ends.count; r++) {
-		const Words sentence = text_sentence(ref, r);
+		const WordIds sentence = text_sentence(ref, r);
 
 		for (size_t h = 0; h < p->hyp.sentence_ends.count; h++)
-			lcs_mark(p, sentence, text_sentence(&p->hyp, h), marked + (sentence.at - ref->ids.at));
+			lcs_trace(p, sentence, text_sentence(&p->hyp, h), traced + (sentence.at - ref->ids.at));
 	}
 	rouge_count_hypothesis(p);
 	for (size_t i = 0; i < ref->ids.count; i++) {
 		uint64_t *left = &p->by_word.at[ref->ids.at[i]];
-		const bool hit = marked[i] & (*left > 0);
+		const bool hit = traced[i] & (*left > 0);
 
 		*left -= hit;
 		hits += hit;
 	}
-	pair_unmark(p, text_words(&p->hyp));
-	free(marked);
+	pair_clear_places(p, text_words(&p->hyp));
+	free(traced);
 	return hits;
 }
 
@@ -34,7 +34,7 @@ static void measure(Meter *m, double *sums)
 	Pair *p = m->pair;
 	Rouge best = {0};
 
-	for (const Text *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
+	for (const WordText *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
 		rouge_keep_best(&best, count_hits(p, ref), p->hyp.ids.count, ref->ids.count);
 	rouge_put(m, best, sums);
 }

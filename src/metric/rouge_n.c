@@ -6,7 +6,7 @@ Rouge rouge_n(Pair *p, int order)
 {
 	Rouge best = {0};
 
-	for (const Text *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
+	for (const WordText *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++)
 		rouge_keep_best(&best, overlap_count(p, ref, 1, order).shared[order - 1],
 		                grams_count(text_words(&p->hyp), order), grams_count(text_words(ref), order));
 	return best;

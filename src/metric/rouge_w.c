@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
 	ARRAY(double) weights; /* f(0), f(1)... */
 	ARRAY(Cell) row;
-	ARRAY(bool) marked;
+	ARRAY(bool) hits;
 } Workspace;
 
 static double weight(Workspace *w, size_t k)
@@ -29,7 +29,7 @@ static double weight(Workspace *w, size_t k)
 }
 
 /* Fills Lin's table. Bit j of row i in p->bits tells whether the cell takes after the one to its left. */
-static void fill_table(Workspace *w, Pair *p, Words ref, Words hyp, size_t row_size)
+static void fill_table(Workspace *w, Pair *p, WordIds ref, WordIds hyp, size_t row_size)
 {
 	ARRAY_RESERVE(p->bits, ref.count * row_size);
 	ARRAY_RESERVE(w->row, hyp.count);
@@ -54,7 +54,7 @@ static void fill_table(Workspace *w, Pair *p, Words ref, Words hyp, size_t row_s
 	}
 }
 
-static void mark_subsequence(Workspace *w, Pair *p, Words ref, Words hyp, bool *marked)
+static void trace_subsequence(Workspace *w, Pair *p, WordIds ref, WordIds hyp, bool *hits)
 {
 	const size_t row_size = (hyp.count + 63) / 64;
 
@@ -62,31 +62,31 @@ static void mark_subsequence(Workspace *w, Pair *p, Words ref, Words hyp, bool *
 	for (size_t i = ref.count - 1, j = hyp.count - 1; i != SIZE_MAX && j != SIZE_MAX;) {
 		const bool match = ref.at[i] == hyp.at[j], leftwards = p->bits.at[i * row_size + j / 64] >> j % 64 & 1;
 
-		marked[i] |= match;
+		hits[i] |= match;
 		i -= match | !leftwards;
 		j -= match | leftwards;
 	}
 }
 
-/* A marked word that the hypothesis has no more of is passed over. If it ends a run, the run goes on at the next. */
-static double weigh_hits(Workspace *w, Pair *p, Words sentence)
+/* A traced word that the hypothesis has no more of is passed over. If it ends a run, the run goes on at the next. */
+static double weigh_hits(Workspace *w, Pair *p, WordIds sentence)
 {
 	double worth = 0;
 	size_t run = 0;
 
-	ARRAY_RESERVE(w->marked, sentence.count + 1);
-	bool *marked = memset(w->marked.at, 0, (sentence.count + 1) * sizeof *marked);
+	ARRAY_RESERVE(w->hits, sentence.count + 1);
+	bool *hits = memset(w->hits.at, 0, (sentence.count + 1) * sizeof *hits);
 
 	for (size_t h = 0; h < p->hyp.sentence_ends.count; h++)
-		mark_subsequence(w, p, sentence, text_sentence(&p->hyp, h), marked);
+		trace_subsequence(w, p, sentence, text_sentence(&p->hyp, h), hits);
 	for (size_t i = 0; i < sentence.count; i++) {
 		uint64_t *left = &p->by_word.at[sentence.at[i]];
 
-		if (!marked[i] || !*left)
+		if (!hits[i] || !*left)
 			continue;
 		--*left;
 		run++;
-		if (!marked[i + 1]) {
+		if (!hits[i + 1]) {
 			worth += weight(w, run);
 			run = 0;
 		}
@@ -105,7 +105,7 @@ static void measure(Meter *m, double *sums)
 	Pair *p = m->pair;
 	double hits = 0, in_hyp = 0, in_refs = 0;
 
-	for (const Text *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++) {
+	for (const WordText *ref = p->refs.at; ref < p->refs.at + p->ref_count; ref++) {
 		double in_ref = 0;
 
 		rouge_count_hypothesis(p);
@@ -113,7 +113,7 @@ static void measure(Meter *m, double *sums)
 			hits += weigh_hits(w, p, text_sentence(ref, r));
 			in_ref += weight(w, text_sentence(ref, r).count);
 		}
-		pair_unmark(p, text_words(&p->hyp));
+		pair_clear_places(p, text_words(&p->hyp));
 		in_hyp += weight(w, p->hyp.ids.count);
 		in_refs += pow(in_ref, exponent);
 	}
@@ -126,7 +126,7 @@ static void release(void *state)
 
 	free(w->weights.at);
 	free(w->row.at);
-	free(w->marked.at);
+	free(w->hits.at);
 	free(w);
 }
 

@@ -11,9 +11,9 @@ Scorer *scorer_new(MetricList metrics, const MetricSettings *settings, bool keep
 	for (size_t i = 0; i < metrics.count; i++) {
 		const Metric *metric = metrics.at[i];
 
-		if (metric_reads_text(metric) && !s->pairs[metric->cut])
-			s->pairs[metric->cut] = pair_new(metric->cut, settings->cut);
-		const Meter meter = {.metric = metric, .settings = settings, .pair = s->pairs[metric->cut]};
+		if (metric_reads_text(metric) && !s->pairs[metric->tok])
+			s->pairs[metric->tok] = pair_new(metric->tok, settings->tokenize);
+		const Meter meter = {.metric = metric, .settings = settings, .pair = s->pairs[metric->tok]};
 
 		ARRAY_PUSH(s->columns, (Column){meter, s->width});
 		s->width += (size_t)metric->sum_count;
@@ -50,17 +50,17 @@ static bool too_long(const Meter *m)
 	return false;
 }
 
-const Metric *scorer_add(Scorer *s, const Line *line)
+const Metric *scorer_add(Scorer *s, const MetricInput *line)
 {
 	ARRAY_RESERVE(s->rows, (s->keeps_rows ? s->line_count + 1 : 1) * s->width);
 	double *row = memset(scorer_row(s, s->line_count++), 0, s->width * sizeof *row);
 
-	for (Cut cut = 0; cut < CUT_COUNT; cut++) {
-		if (!s->pairs[cut])
+	for (Tokenization tok = 0; tok < TOKENIZE_COUNT; tok++) {
+		if (!s->pairs[tok])
 			continue;
-		if (lexicon_full(&s->pairs[cut]->lexicon))
-			forget_words(s, s->pairs[cut]);
-		pair_set(s->pairs[cut], line->hyp, line->refs, line->ref_count);
+		if (lexicon_full(&s->pairs[tok]->lexicon))
+			forget_words(s, s->pairs[tok]);
+		pair_set(s->pairs[tok], line->hyp, line->refs, line->ref_count);
 	}
 	for (Column *c = s->columns.at; c < s->columns.at + s->columns.count; c++) {
 		if (too_long(&c->meter))
@@ -92,7 +92,7 @@ void scorer_describe(Scorer *s, size_t column, Buffer *signature)
 	if (m->metric->describe)
 		m->metric->describe(m, signature);
 	if (metric_reads_text(m->metric))
-		cutter_describe(m->pair->cutter, signature);
+		metric_tokenizer_describe(m->pair->tokenizer, signature);
 	else
 		buffer_printf(signature, "|model:%s", m->settings->model);
 	if (m->metric->needs == NEEDS_REFERENCES) {
@@ -107,9 +107,9 @@ void scorer_free(Scorer *s)
 {
 	for (size_t i = 0; i < s->columns.count; i++)
 		release(&s->columns.at[i].meter);
-	for (Cut cut = 0; cut < CUT_COUNT; cut++)
-		if (s->pairs[cut])
-			pair_free(s->pairs[cut]);
+	for (Tokenization tok = 0; tok < TOKENIZE_COUNT; tok++)
+		if (s->pairs[tok])
+			pair_free(s->pairs[tok]);
 	free(s->columns.at);
 	free(s->rows.at);
 	free(s->total);

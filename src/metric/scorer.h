@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
 	ARRAY(Column) columns;
-	Pair *pairs[CUT_COUNT]; /* NULL for a cut that no metric uses */
-	size_t width;           /* of a row */
+	Pair *pairs[TOKENIZE_COUNT]; /* NULL for a tokenization that no metric uses */
+	size_t width;                /* of a row */
 	size_t line_count;
 	size_t fewest_refs, most_refs;
 	bool keeps_rows;    /* on request, or for a metric that revises them */
@@ -24,7 +24,7 @@ typedef struct {
 
 Scorer *scorer_new(MetricList metrics, const MetricSettings *settings, bool keep_rows); /* borrows `settings` */
 /* Returns NULL, or a metric for which the line is too long; then the scorer is of no more use. */
-const Metric *scorer_add(Scorer *s, const Line *line);
+const Metric *scorer_add(Scorer *s, const MetricInput *line);
 void scorer_finish(Scorer *s); /* after the last line, of which there must be one */
 /* Appends what a reader must know to compare the column's value with another: variant, settings and version. */
 void scorer_describe(Scorer *s, size_t column, Buffer *signature);

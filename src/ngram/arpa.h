@@ -1,7 +1,7 @@
 /* arpa.h: back-off models as ARPA text, the format of SRILM and KenLM.
  *
- * <unk>, <s> and </s> are the markers. A word that spells one, after any number of backslashes, is written with one
- * more backslash in front.
+ * <unk>, <s> and </s> are special. A word that spells one, after any number of backslashes, is written with one more
+ * backslash in front.
  */
 #pragma once
 #include "io/output.h"

@@ -5,14 +5,14 @@
 #include "ngram/arpa.h"
 #include "ngram/assembly.h"
 #include "ngram/counts.h"
-#include "ngram/spelling.h"
+#include "ngram/escape.h"
 
 #define LOWEST_LOG (-30) /* log10 values are raised to this, which stands for 0, so that they fit a float */
 #define HIGHEST_LOG 30
 
 enum { RECENT_BITS = 15 };
 
-/* A spelling of up to 8 bytes, as most are. Finding it here takes one read where a Table takes four. */
+/* A written word of up to 8 bytes, as most are. Finding it here takes one read where a Table takes four. */
 typedef struct {
 	uint64_t bytes;
 	Id id;
@@ -24,10 +24,10 @@ typedef struct {
 	Vocab *vocab;
 	int order;
 	size_t promised[NGRAM_MAX_ORDER + 1];
-	Table spellings;            /* of the 1-grams */
-	IdList ids;                 /* by spelling */
-	bool marked[ID_FIRST_WORD]; /* whether each marker is among the 1-grams */
-	Recent *recent;             /* [1 << RECENT_BITS], by hash */
+	Table written_words;             /* of the 1-grams */
+	IdList ids;                      /* by number in `written_words` */
+	bool has_special[ID_FIRST_WORD]; /* whether each special token is among the 1-grams */
+	Recent *recent;                  /* [1 << RECENT_BITS], by hash */
 	/* The latest n-gram: its text, its words, and where in the text each ends. */
 	Buffer text;
 	Id words[NGRAM_MAX_ORDER];
@@ -162,27 +162,27 @@ static void read_header(Parser *p)
 }
 
 /* <UNK> is an ordinary word in a model that has already listed <unk>. */
-static Id identify(Parser *p, Span spelling)
+static Id identify(Parser *p, Span written)
 {
-	if (!spelling_is_reserved(spelling))
-		return vocab_add(p->vocab, spelling);
-	if (spelling.data[0] == '\\')
-		return vocab_add(p->vocab, span_skip(spelling, 1));
+	if (!escape_is_needed(written))
+		return vocab_add(p->vocab, written);
+	if (written.data[0] == '\\')
+		return vocab_add(p->vocab, span_skip(written, 1));
 	for (Id id = 0; id < ID_FIRST_WORD; id++)
-		if (span_equal(spelling, vocab_word(p->vocab, id)))
+		if (span_equal(written, vocab_word(p->vocab, id)))
 			return id;
-	return p->marked[ID_UNK] ? vocab_add(p->vocab, spelling) : ID_UNK;
+	return p->has_special[ID_UNK] ? vocab_add(p->vocab, written) : ID_UNK;
 }
 
 static Id read_new_word(Parser *p)
 {
-	const Span spelling = next_item(p);
-	const Id id = identify(p, spelling);
+	const Span written = next_item(p);
+	const Id id = identify(p, written);
 
-	if (table_add(&p->spellings, spelling) < p->ids.count)
-		reader_fail(p->in, "the 1-gram '%.*s' is listed twice", SPAN_SHOWN(spelling));
+	if (table_add(&p->written_words, written) < p->ids.count)
+		reader_fail(p->in, "the 1-gram '%.*s' is listed twice", SPAN_SHOWN(written));
 	if (id < ID_FIRST_WORD)
-		p->marked[id] = true;
+		p->has_special[id] = true;
 	ARRAY_PUSH(p->ids, id);
 	return id;
 }
@@ -205,16 +205,16 @@ static uint64_t packed(Span word)
 
 static Id read_known_word(Parser *p)
 {
-	const Span spelling = next_item(p);
-	const uint64_t bytes = packed(spelling);
+	const Span written = next_item(p);
+	const uint64_t bytes = packed(written);
 	Recent *recent = &p->recent[bytes * HASH_GOLDEN >> (64 - RECENT_BITS)];
 
 	if (bytes && recent->bytes == bytes)
 		return recent->id;
-	const uint32_t number = table_find(&p->spellings, spelling);
+	const uint32_t number = table_find(&p->written_words, written);
 
 	if (number == TABLE_ABSENT)
-		reader_fail(p->in, "the word '%.*s' is not among the 1-grams", SPAN_SHOWN(spelling));
+		reader_fail(p->in, "the word '%.*s' is not among the 1-grams", SPAN_SHOWN(written));
 	*recent = (Recent){bytes, p->ids.at[number]};
 	return recent->id;
 }
@@ -272,7 +272,7 @@ static void add_missing_words(const Parser *p, Assembly *model)
 	const Id size = vocab_size(p->vocab);
 
 	for (Id id = ID_BOS; id <= ID_EOS; id++)
-		if (!p->marked[id])
+		if (!p->has_special[id])
 			reader_fail(p->in, "the 1-grams lack %s", vocab_word(p->vocab, id).data);
 	bool *listed = NEW(bool, size);
 
@@ -311,7 +311,7 @@ Backoff *arpa_read(Reader *in, Vocab *vocab)
 	for (int n = 1; n <= p.order; n++)
 		read_section(&p, n, model);
 	expect_heading(&p, "\\end\\");
-	table_free(&p.spellings);
+	table_free(&p.written_words);
 	free(p.ids.at);
 	free(p.recent);
 	free(p.text.at);

@@ -1,18 +1,18 @@
 #include <math.h>
 
 #include "ngram/arpa.h"
-#include "ngram/spelling.h"
+#include "ngram/escape.h"
 #include "ngram/trie.h"
 
-enum { BLOCK = 32 /* text is copied this many bytes at a time */, NUMBER_ROOM = 16, FLUSH_AT = 1 << 16 };
+enum { BLOCK = 32 /* text is copied this many bytes at a time */, NUMBER_BYTES = 16, FLUSH_AT = 1 << 16 };
 
 typedef struct {
 	FILE *file;
 	const Backoff *model;
-	Buffer spellings; /* end to end, each followed by a space; with a BLOCK to spare */
-	size_t *start;    /* [vocabulary size + 1], in `spellings` */
-	char *context;    /* the words before the last, of the n-gram being written */
-	Buffer out;       /* with room for any one line after FLUSH_AT bytes */
+	Buffer written_words; /* end to end, each followed by a space; with a BLOCK to spare */
+	size_t *start;        /* [vocabulary size + 1], in `written_words` */
+	char *context;        /* the words before the last, of the n-gram being written */
+	Buffer out;           /* with capacity for any one line after FLUSH_AT bytes */
 } Writer;
 
 /* May read and write up to a BLOCK past the end, which is far faster than an exact copy of a few bytes. */
@@ -28,7 +28,7 @@ static char *put_text(char *out, const char *text, size_t size)
 
 static char *put_word(char *out, const Writer *w, Id id)
 {
-	return put_text(out, w->spellings.at + w->start[id], w->start[id + 1] - w->start[id]);
+	return put_text(out, w->written_words.at + w->start[id], w->start[id + 1] - w->start[id]);
 }
 
 /* The eight decimal digits of a number, as the bytes of a little-endian word: halved three times, in parallel lanes. */
@@ -108,13 +108,13 @@ void arpa_write(FILE *out, const Backoff *b, const Vocab *vocab)
 	size_t longest = 0;
 
 	for (Id id = 0; id < words; id++) {
-		spelling_add(&w.spellings, vocab, id);
-		buffer_put(&w.spellings, ' ');
-		w.start[id + 1] = w.spellings.count;
+		escape_id(&w.written_words, vocab, id);
+		buffer_put(&w.written_words, ' ');
+		w.start[id + 1] = w.written_words.count;
 		longest = MAX(longest, w.start[id + 1] - w.start[id]);
 	}
-	ARRAY_RESERVE(w.spellings, w.spellings.count + BLOCK);
-	ARRAY_RESERVE(w.out, FLUSH_AT + b->order * longest + 2 * NUMBER_ROOM + BLOCK);
+	ARRAY_RESERVE(w.written_words, w.written_words.count + BLOCK);
+	ARRAY_RESERVE(w.out, FLUSH_AT + b->order * longest + 2 * NUMBER_BYTES + BLOCK);
 	w.context = NEW(char, b->order *longest + BLOCK);
 	fprintf(out, "\\data\\\n");
 	for (int n = 1; n <= b->order; n++)
@@ -125,7 +125,7 @@ void arpa_write(FILE *out, const Backoff *b, const Vocab *vocab)
 		flush(&w);
 	}
 	fprintf(out, "\n\\end\\\n");
-	free(w.spellings.at);
+	free(w.written_words.at);
 	free(w.start);
 	free(w.context);
 	free(w.out.at);

@@ -8,9 +8,9 @@ typedef struct {
 	uint32_t context; /* an index into the level below */
 	Id word;
 	float probability, weight;
-} Entry;
+} PendingGram;
 
-typedef ARRAY(Entry) Entries;
+typedef ARRAY(PendingGram) Entries;
 
 struct Assembly {
 	Backoff *model;
@@ -25,7 +25,7 @@ struct Assembly {
 /* One binary search among the successors of a context. */
 typedef struct {
 	uint32_t lane, at, count;
-} Search;
+} ContextSearch;
 
 static _Noreturn void refuse_context(const Assembly *a, size_t lane, int length)
 {
@@ -40,22 +40,22 @@ static _Noreturn void refuse_context(const Assembly *a, size_t lane, int length)
  * they wait for memory together: on a file that is not sorted by context, as KenLM's are not, this is several times
  * faster.
  */
-static void descend(const Assembly *a, int n, Entry *entries)
+static void descend(const Assembly *a, int n, PendingGram *entries)
 {
 	const uint32_t *first = a->model->level[n].first;
 	const Id *successors = a->model->level[n + 1].word, *wanted = a->words[n];
-	Search searches[BATCH];
+	ContextSearch searches[BATCH];
 
 	for (uint32_t i = 0; i < a->waiting; i++) {
 		const uint32_t *range = first + entries[i].context;
 
-		searches[i] = (Search){i, range[0], range[1] - range[0]};
+		searches[i] = (ContextSearch){i, range[0], range[1] - range[0]};
 		if (!searches[i].count)
 			refuse_context(a, i, n + 1);
 	}
 	for (size_t open = a->waiting, left = 0; open; open = left, left = 0) {
 		for (size_t i = 0; i < open; i++) {
-			Search s = searches[i];
+			ContextSearch s = searches[i];
 
 			s.at += s.count / 2 * (successors[s.at + s.count / 2] <= wanted[s.lane]); /* no branch */
 			s.count -= s.count / 2;
@@ -80,7 +80,7 @@ static void find_contexts(Assembly *a)
 static bool in_order(Entries entries)
 {
 	for (size_t i = 1; i < entries.count; i++) {
-		const Entry a = entries.at[i - 1], b = entries.at[i];
+		const PendingGram a = entries.at[i - 1], b = entries.at[i];
 
 		if (a.context > b.context || (a.context == b.context && a.word >= b.word))
 			return false;
@@ -88,7 +88,7 @@ static bool in_order(Entries entries)
 	return true;
 }
 
-static uint32_t key_of(Entry e, bool by_context)
+static uint32_t key_of(PendingGram e, bool by_context)
 {
 	return by_context ? e.context : e.word;
 }
@@ -107,7 +107,7 @@ static uint32_t *sort_entries(Entries *entries, bool by_context, size_t keys)
 		first[key + 1] += first[key];
 	if (sorted)
 		return first;
-	Entry *moved = memory_aligned(entries->count, sizeof *moved);
+	PendingGram *moved = memory_aligned(entries->count, sizeof *moved);
 
 	for (size_t i = 0; i < entries->count; i++)
 		moved[first[key_of(entries->at[i], by_context)]++] = entries->at[i];
@@ -145,7 +145,7 @@ Assembly *assembly_new(int order, const Vocab *vocab, const char *file)
 
 void assembly_add(Assembly *a, const Id *words, float probability, float weight)
 {
-	ARRAY_PUSH(a->entries, (Entry){a->n > 1 ? words[0] : 0, words[a->n - 1], probability, weight});
+	ARRAY_PUSH(a->entries, (PendingGram){a->n > 1 ? words[0] : 0, words[a->n - 1], probability, weight});
 	for (int i = 0; i < a->n - 1; i++)
 		a->words[i][a->waiting] = words[i];
 	if (++a->waiting == BATCH)

@@ -23,7 +23,7 @@ typedef struct {
 void counts_check_tokens(size_t tokens)
 {
 	if (tokens >= UINT32_MAX)
-		fail("more than %u tokens, counting two markers for each sentence", UINT32_MAX - 1);
+		fail("more than %u tokens, counting <s> and </s> for each sentence", UINT32_MAX - 1);
 }
 
 static Grams count_words(Sorter *s, size_t tokens)

@@ -25,7 +25,7 @@ typedef struct {
 
 /* Fails if there would be more tokens than a count can hold. */
 void counts_check_tokens(size_t tokens);
-/* Counts `text`, a run of sentences with their markers whose ids are all below `vocab_size`, and frees it. */
+/* Counts `text`, a run of sentences between <s> and </s>, whose ids are all below `vocab_size`, and frees it. */
 Counts counts_take(IdList *text, int order, Id vocab_size);
 size_t counts_size(const Counts *c); /* the number of n-grams of all orders */
 /* Adds `more`, of the same order and with a vocabulary at least as large, and frees it. */

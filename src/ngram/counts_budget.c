@@ -8,7 +8,7 @@ typedef struct {
 	uint32_t count;
 	int order;
 	size_t quota, ties;
-} Cut;
+} Cutoff;
 
 /* Points the links of `grams` at where the level below has moved to. */
 static void relink(Grams grams, const uint32_t *moved)
@@ -61,37 +61,37 @@ void counts_merge(Counts *c, Counts *more)
 	*more = (Counts){0};
 }
 
-/* `room` must be less than the number of n-grams longer than a word. */
-static Cut find_cut(const Counts *c, size_t room)
+/* `quota` must be less than the number of n-grams longer than a word. */
+static Cutoff find_cutoff(const Counts *c, size_t quota)
 {
-	uint32_t(*tally)[COMMON + 1] = memory_new((size_t)c->order + 1, sizeof *tally);
-	Cut cut = {.count = COMMON, .order = 2, .quota = room};
+	uint32_t(*histogram)[COMMON + 1] = memory_new((size_t)c->order + 1, sizeof *histogram);
+	Cutoff cutoff = {.count = COMMON, .order = 2, .quota = quota};
 
 	for (int n = 2; n <= c->order; n++)
 		for (size_t i = 0; i < c->level[n].count; i++)
-			tally[n][MIN(c->level[n].at[i].count, COMMON)]++;
-	while ((cut.ties = tally[cut.order][cut.count]) <= cut.quota) {
-		cut.quota -= cut.ties;
-		if (++cut.order > c->order) {
-			cut.order = 2;
-			cut.count--;
+			histogram[n][MIN(c->level[n].at[i].count, COMMON)]++;
+	while ((cutoff.ties = histogram[cutoff.order][cutoff.count]) <= cutoff.quota) {
+		cutoff.quota -= cutoff.ties;
+		if (++cutoff.order > c->order) {
+			cutoff.order = 2;
+			cutoff.count--;
 		}
 	}
-	free(tally);
-	return cut;
+	free(histogram);
+	return cutoff;
 }
 
 /* Of the ties, an evenly spread selection stays. */
-static void prune_level(Grams *grams, int order, Cut cut, uint32_t *moved)
+static void prune_level(Grams *grams, int order, Cutoff cutoff, uint32_t *moved)
 {
 	size_t kept = 0, credit = 0;
 
 	for (size_t i = 0; i < grams->count; i++) {
 		const uint32_t count = MIN(grams->at[i].count, COMMON);
-		bool keep = count > cut.count || (count == cut.count && order < cut.order);
+		bool keep = count > cutoff.count || (count == cutoff.count && order < cutoff.order);
 
-		if (count == cut.count && order == cut.order && (credit += cut.quota) >= cut.ties) {
-			credit -= cut.ties;
+		if (count == cutoff.count && order == cutoff.order && (credit += cutoff.quota) >= cutoff.ties) {
+			credit -= cutoff.ties;
 			keep = true;
 		}
 		moved[i] = (uint32_t)kept;
@@ -108,13 +108,13 @@ void counts_prune(Counts *c, size_t budget)
 
 	if (counts_size(c) <= MAX(budget, words))
 		return;
-	const Cut cut = find_cut(c, MAX(budget, words) - words);
+	const Cutoff cutoff = find_cutoff(c, MAX(budget, words) - words);
 	uint32_t *moved_below = NULL;
 
 	for (int n = 2; n <= c->order; n++) {
 		uint32_t *moved = NEW(uint32_t, c->level[n].count);
 
-		prune_level(&c->level[n], n, cut, moved);
+		prune_level(&c->level[n], n, cutoff, moved);
 		if (moved_below)
 			relink(c->level[n], moved_below);
 		free(moved_below);

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "ngram/counts.h"
+#include "ngram/escape.h"
 #include "ngram/sentence.h"
-#include "ngram/spelling.h"
 
 enum { REMEMBERED = 1 << 12 };
 
@@ -76,7 +76,7 @@ static void write_row(Listing *l, int n, uint32_t index)
 		if (k)
 			buffer_put(&l->row, ' ');
 		if (l->settings.pad)
-			spelling_add(&l->row, &l->vocab, ids[k]);
+			escape_id(&l->row, &l->vocab, ids[k]);
 		else
 			buffer_add(&l->row, vocab_word(&l->vocab, ids[k]));
 	}

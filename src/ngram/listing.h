@@ -6,7 +6,7 @@
 typedef struct {
 	int shortest, longest; /* the orders to list */
 	int min_count;
-	bool pad;      /* list the n-grams that hold a marker too */
+	bool pad;      /* list the n-grams that hold a special token too */
 	bool by_count; /* within an order, the commonest first; otherwise, and among equals, by their words */
 } ListingSettings;
 

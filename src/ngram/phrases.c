@@ -6,10 +6,10 @@
 #include "ngram/counts.h"
 #include "ngram/sentence.h"
 
-/* What an id stands for: a marker, a word or, past the vocabulary, a phrase. */
+/* What an id stands for: a special token, a word or, past the vocabulary, a phrase. */
 typedef struct {
 	uint8_t words;
-	bool joinable; /* markers and punctuation are not */
+	bool joinable; /* special tokens and punctuation are not */
 	bool leads;    /* it begins some pair worth joining, so that most places need no look-up */
 } Unit;
 

@@ -1,7 +1,7 @@
 #include "ngram/prefixes.h"
 
+#include "ngram/escape.h"
 #include "ngram/sentence.h"
-#include "ngram/spelling.h"
 
 /* Puts the sentence's words in `words`, with one space after each, and returns their number. */
 static size_t respace(Buffer *words, Span sentence, bool pad)
@@ -12,7 +12,7 @@ static size_t respace(Buffer *words, Span sentence, bool pad)
 	if (pad)
 		buffer_add(words, span_of("<s> "));
 	for (Span word; span_token(&sentence, &word); count++) {
-		(pad ? spelling_add_word : buffer_add)(words, word);
+		(pad ? escape_word : buffer_add)(words, word);
 		buffer_put(words, ' ');
 	}
 	if (pad)
@@ -22,14 +22,14 @@ static size_t respace(Buffer *words, Span sentence, bool pad)
 
 static void write_rows(FILE *out, Span words, int order)
 {
-	Span window = words, word; /* from the context's first word on */
+	Span context = words, word; /* from the context's first word on */
 
 	for (size_t before = 0; span_token(&words, &word); before++) {
 		if (order && before >= (size_t)order)
-			span_field(&window, ' ', &(Span){0});
+			span_field(&context, ' ', &(Span){0});
 		if (!before)
 			continue;
-		output_write(out, (Span){window.data, (size_t)(word.data - window.data) - 1});
+		output_write(out, (Span){context.data, (size_t)(word.data - context.data) - 1});
 		output_write(out, span_of("\t"));
 		output_line(out, word);
 	}

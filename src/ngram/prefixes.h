@@ -6,5 +6,5 @@
 /* Whole prefixes make the output grow as the square of a sentence's length, so a longer one exits. */
 enum { PREFIXES_MAX_WORDS = 10000 };
 
-/* A context is the last `order` - 1 words, or all of them if `order` is 0. With `pad` the markers count as words. */
+/* A context is the last `order` - 1 words, or all of them if `order` is 0. With `pad` <s> and </s> count as words. */
 void prefixes_write(FILE *out, Reader *in, int order, bool pad);

@@ -15,7 +15,7 @@
 
 enum { LIFELINE_FD = 9, ERRORS_KEPT = 4096, MESSAGE_LINES = 3, MESSAGE_BYTES = 600 };
 #define FROM_LIFELINE "<&9"
-#define STATUS_MARK "\036woa-status "
+#define STATUS_PREFIX "\036woa-status "
 #define ENDING_SECONDS 15.0 /* after which a released job is no longer waited for */
 
 /* Runs $woa_command, with the lifeline on stdin. The cleaner has a process group of its own (set -m), out of reach of
@@ -40,7 +40,7 @@ static const char supervisor[] = "export " JOB_FOLDER "\n" JOB_FOLDER "=$(mktemp
 				 "} 3>&- &\n"
 				 "set +m\n"
 				 "wait $session\n"
-				 "echo \"" STATUS_MARK "$?\" >&3\n";
+				 "echo \"" STATUS_PREFIX "$?\" >&3\n";
 
 static volatile sig_atomic_t caught, deferring;
 static sigset_t usual_mask;
@@ -78,11 +78,11 @@ static void read_errors(Job *job)
 	Buffer *b = &job->errors;
 
 	read_into(b, &job->err);
-	const char *text = buffer_string(b), *mark = memmem(text, b->count, STATUS_MARK, strlen(STATUS_MARK));
+	const char *text = buffer_string(b), *prefix = memmem(text, b->count, STATUS_PREFIX, strlen(STATUS_PREFIX));
 
-	if (mark && strchr(mark, '\n')) {
-		job->status = (int)strtol(mark + strlen(STATUS_MARK), NULL, 10);
-		b->count = (size_t)(mark - text);
+	if (prefix && strchr(prefix, '\n')) {
+		job->status = (int)strtol(prefix + strlen(STATUS_PREFIX), NULL, 10);
+		b->count = (size_t)(prefix - text);
 		close_end(&job->err);
 	}
 	if (b->count > ERRORS_KEPT) {

@@ -36,6 +36,6 @@ char *job_message(const Job *job); /* its last lines on stderr, as one short lin
 void job_free(Job *job);           /* releases it and waits for its end */
 
 void jobs_wait(double seconds); /* until something happens to any job, or for this long */
-/* A handler of a fatal signal calls this. If it returns true, jobs_wait will end all jobs and raise the signal again.
+/* A handler of a fatal signal calls this. If it is true, jobs_wait will end all jobs and raise the signal again.
  */
 bool jobs_defer_signal(int number);

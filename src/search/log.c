@@ -157,7 +157,7 @@ static void append(const Log *log, Span bytes)
 }
 
 /* Whether an unended last line can be the start of one of ours. Any other file must be left alone. */
-static bool is_cut_short(const Log *log, Span line, const json_error_t *error)
+static bool is_truncated(const Log *log, Span line, const json_error_t *error)
 {
 	if (json_error_code(error) == json_error_end_of_input_expected)
 		return false; /* a whole record, with more after it */
@@ -168,17 +168,17 @@ static bool is_cut_short(const Log *log, Span line, const json_error_t *error)
 static void read_lines(Log *log, Trials *trials)
 {
 	char *text = NULL;
-	size_t room = 0;
+	size_t capacity = 0;
 	bool ended = true;
 
-	for (ssize_t size; (size = getline(&text, &room, log->file)) > 0; log->opened_size += size) {
+	for (ssize_t size; (size = getline(&text, &capacity, log->file)) > 0; log->opened_size += size) {
 		const Span line = span_without_bom((Span){text, (size_t)size});
 		const bool blank = strspn(line.data, " \t\r\n") == line.size;
 		json_error_t error;
 		json_t *json = json_loadb(line.data, line.size, JSON_REJECT_DUPLICATES, &error);
 
 		log->line++;
-		if (!json && text[size - 1] != '\n' && is_cut_short(log, line, &error))
+		if (!json && text[size - 1] != '\n' && is_truncated(log, line, &error))
 			break;
 		ended = text[size - 1] == '\n';
 		if (!blank && log->has_header)

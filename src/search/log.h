@@ -1,6 +1,6 @@
 /* log.h: the file of finished trials, from which a search resumes. man/woa.1 defines its format.
  *
- * A line is on disk before log_add returns. One cut short by a kill or a full disk is dropped when the log next opens.
+ * A line is on disk before log_add returns. One truncated by a kill or a full disk is dropped when the log next opens.
  */
 #pragma once
 #include "search/trial.h"

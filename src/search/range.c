@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-#define LARGEST_WHOLE 1e14 /* exact in 15 digits, with room for the halves that surround it */
+#define LARGEST_WHOLE 1e14 /* exact in 15 digits, as are the halves that surround it */
 #define LARGEST_REAL 1e100
 #define RESOLUTION 1e-4
 

@@ -21,7 +21,7 @@ static Placeholder define(Buffer *setup, size_t index, const char *name, char *v
 	return p;
 }
 
-Run run_start(const RunSettings *settings, const Host *host, size_t number, const double *values)
+TrialRun run_start(const RunSettings *settings, const Host *host, size_t number, const double *values)
 {
 	const Problem *p = settings->problem;
 	const size_t n = p->dimensions;
@@ -43,26 +43,27 @@ Run run_start(const RunSettings *settings, const Host *host, size_t number, cons
 	free(placeholders);
 	free(setup.at);
 	free(command.at);
-	return (Run){settings, job, host->login.ssh != NULL, {.problem = p}, TRIAL_UNFINISHED};
+	return (TrialRun){settings, job, host->login.ssh != NULL, {.problem = p}, TRIAL_UNFINISHED};
 }
 
-double run_time_left(const Run *run)
+double run_time_left(const TrialRun *run)
 {
-	if (run->settings->timeout == 0 || run->verdict || run->job->status != JOB_LOST)
+	if (run->settings->timeout == 0 || run->interruption || run->job->status != JOB_LOST)
 		return INFINITY;
 	return run->job->started + run->settings->timeout - clock_seconds();
 }
 
 /* Rows after the one that stops a run are ignored, so its result does not depend on how soon it dies. */
-bool run_follow(Run *run, const Trial *finished, size_t count)
+bool run_follow(TrialRun *run, const Trial *finished, size_t count)
 {
-	for (Span output = buffer_span(&run->job->output); !run->verdict && objective_read(&run->objective, &output);)
+	for (Span output = buffer_span(&run->job->output);
+	     !run->interruption && objective_read(&run->objective, &output);)
 		if (!run->settings->no_stop && stopping_is_due(&run->objective.curve, finished, count))
-			run->verdict = TRIAL_STOPPED;
+			run->interruption = TRIAL_STOPPED;
 	run->job->output.count = 0;
 	if (!run->job->ended && run_time_left(run) <= 0)
-		run->verdict = TRIAL_TIMEOUT;
-	if (run->verdict)
+		run->interruption = TRIAL_TIMEOUT;
+	if (run->interruption)
 		job_release(run->job);
 	return run->job->ended;
 }
@@ -92,7 +93,7 @@ static bool blames_a_value(const Problem *p, const double *values, const char *m
 	return blames;
 }
 
-static RunEnd judge_exit(const Run *run, Trial *t)
+static RunEnd judge_exit(const TrialRun *run, Trial *t)
 {
 	const int status = run->job->status;
 	char *message = job_message(run->job);
@@ -111,20 +112,20 @@ static RunEnd judge_exit(const Run *run, Trial *t)
 	return lost ? RUN_LOST : hopeless ? RUN_HOPELESS : RUN_FINISHED;
 }
 
-static RunEnd judge(Run *run, Trial *t)
+static RunEnd judge(TrialRun *run, Trial *t)
 {
-	if (run->verdict == TRIAL_TIMEOUT) {
+	if (run->interruption == TRIAL_TIMEOUT) {
 		t->status = TRIAL_TIMEOUT;
 		t->error = string_printf("still running after %g seconds", run->settings->timeout);
 		return RUN_FINISHED;
 	}
-	if (!run->verdict && run->job->status != 0)
+	if (!run->interruption && run->job->status != 0)
 		return judge_exit(run, t);
 	const char *reason;
 	const Finding finding = objective_end(&run->objective, &t->loss, &reason);
 
 	if (finding == OBJECTIVE_FOUND) {
-		t->status = run->verdict ? run->verdict : TRIAL_OK;
+		t->status = run->interruption ? run->interruption : TRIAL_OK;
 		t->curve = run->objective.curve;
 		run->objective.curve = (Curve){0};
 	} else {
@@ -134,7 +135,7 @@ static RunEnd judge(Run *run, Trial *t)
 	return finding == OBJECTIVE_AMBIGUOUS ? RUN_HOPELESS : RUN_FINISHED;
 }
 
-RunEnd run_end(Run *run, Trial *trial)
+RunEnd run_end(TrialRun *run, Trial *trial)
 {
 	free(trial->error);
 	trial->error = NULL;

@@ -15,8 +15,8 @@ typedef struct {
 	Job *job; /* NULL before run_start and after run_end */
 	bool remote;
 	Objective objective;
-	TrialStatus verdict; /* why we ended it early, if we did */
-} Run;
+	TrialStatus interruption; /* why we ended it early, if we did */
+} TrialRun;
 
 typedef enum {
 	RUN_FINISHED,
@@ -24,8 +24,8 @@ typedef enum {
 	RUN_LOST,     /* through no fault of the command: the trial is unfinished, and its error says why */
 } RunEnd;
 
-Run run_start(const RunSettings *settings, const Host *host, size_t number, const double *values);
+TrialRun run_start(const RunSettings *settings, const Host *host, size_t number, const double *values);
 /* Reads what has come, and stops the run if it is late, or poor beside these trials. True once it has ended. */
-bool run_follow(Run *run, const Trial *finished, size_t count);
-double run_time_left(const Run *run); /* until run_follow must be called */
-RunEnd run_end(Run *run, Trial *trial);
+bool run_follow(TrialRun *run, const Trial *finished, size_t count);
+double run_time_left(const TrialRun *run); /* until run_follow must be called */
+RunEnd run_end(TrialRun *run, Trial *trial);

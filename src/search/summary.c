@@ -1,5 +1,7 @@
 #include "search/summary.h"
 
+#include <math.h>
+
 #include "search/shell.h"
 
 void summary_header(FILE *out, const Problem *p)
@@ -26,11 +28,8 @@ static void print_field(FILE *out, const char *text)
 
 void summary_row(FILE *out, const Problem *p, size_t number, const Trial *t)
 {
-	fprintf(out, "%zu\t%s\t", number, trial_statuses[t->status]);
-	if (trial_has_loss(t))
-		fprintf(out, "%.15g", problem_signed(p, t->loss));
-	else
-		fprintf(out, "nan");
+	fprintf(out, "%zu\t%s\t%.15g", number, trial_statuses[t->status],
+	        trial_has_loss(t) ? problem_signed(p, t->loss) : NAN);
 	for (size_t i = 0; i < p->dimensions; i++) {
 		char *value = range_format(&p->ranges[i], t->values[i]);
 

@@ -13,10 +13,10 @@ enum {
 	MOST_LOSSES = 2,   /* a slot that loses this many runs in a row is no longer used */
 };
 
-/* Room for one run on a host. */
+/* A place for one run on a host. */
 typedef struct {
 	const Host *host;
-	Run run;
+	TrialRun run;
 	size_t index; /* of its trial */
 	int losses;
 } Slot;

@@ -33,7 +33,7 @@ static void set_random_texts(Pair *p, size_t hyp_length, size_t ref_length)
 
 static void for_all_lengths(void (*check)(Pair *))
 {
-	Pair *p = pair_new(CUT_SPACES, (CutSettings){0});
+	Pair *p = pair_new(TOKENIZE_SPACES, (TokenizeSettings){0});
 
 	for (size_t h = 0; h < COUNT_OF(lengths); h++)
 		for (size_t r = 0; r < COUNT_OF(lengths); r++) {
@@ -43,7 +43,7 @@ static void for_all_lengths(void (*check)(Pair *))
 	pair_free(p);
 }
 
-static size_t occurrences(const Id *gram, size_t order, Words text)
+static size_t occurrences(const Id *gram, size_t order, WordIds text)
 {
 	size_t count = 0;
 
@@ -65,7 +65,7 @@ static void check_overlap(Pair *p)
 		size_t shared = 0;
 
 		for (size_t i = 0; i + order <= p->hyp.ids.count; i++) {
-			const size_t rank = occurrences(hyp + i, order, (Words){hyp, i + order});
+			const size_t rank = occurrences(hyp + i, order, (WordIds){hyp, i + order});
 
 			shared += rank <= occurrences(hyp + i, order, text_words(&p->refs.at[0])) ||
 			          rank <= occurrences(hyp + i, order, text_words(&p->refs.at[1]));
@@ -82,7 +82,7 @@ TEST(overlap_is_the_clipped_count)
 static void check_subsequence(Pair *p)
 {
 	static unsigned table[LONGEST + 1][LONGEST + 1];
-	const Words hyp = text_words(&p->hyp), ref = text_words(&p->refs.at[0]);
+	const WordIds hyp = text_words(&p->hyp), ref = text_words(&p->refs.at[0]);
 	bool expected[LONGEST] = {0}, marked[LONGEST] = {0};
 
 	for (size_t i = 0; i < ref.count; i++)
@@ -99,7 +99,7 @@ static void check_subsequence(Pair *p)
 		} else {
 			i--;
 		}
-	lcs_mark(p, ref, hyp, marked);
+	lcs_trace(p, ref, hyp, marked);
 	assert_memory_equal(marked, expected, sizeof marked);
 }
 
@@ -110,7 +110,7 @@ TEST(subsequence_is_the_one_in_the_full_table)
 
 TEST(rouge_n_serves_other_code)
 {
-	Pair *p = pair_new(CUT_ROUGE, (CutSettings){.stem = true});
+	Pair *p = pair_new(TOKENIZE_ROUGE, (TokenizeSettings){.stem = true});
 	const Span reference = span_of("We fed the goats at dawn.");
 
 	pair_set(p, span_of("we fed the goat"), &reference, 1);

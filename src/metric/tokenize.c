@@ -1,31 +1,31 @@
-/* A cut rewrites the text, pass by pass, until plain spaces separate its words. */
-#include "metric/cut.h"
+/* A tokenizer rewrites the text, pass by pass, until plain spaces separate its words. */
+#include "metric/tokenize.h"
 
 #include "base/unicode.h"
 #include "text/code.h"
 #include "text/words.h"
 
-struct Cutter {
-	Cut cut;
-	CutSettings settings;
+struct MetricTokenizer {
+	Tokenization tok;
+	TokenizeSettings settings;
 	Buffer drafts[2]; /* passes write to each in turn */
 	int latest;
 	Buffer composed;
 	WordTokenizer nltk;
 };
 
-Cutter *cutter_new(Cut cut, CutSettings settings)
+MetricTokenizer *metric_tokenizer_new(Tokenization tok, TokenizeSettings settings)
 {
-	Cutter *c = NEW(Cutter, 1);
+	MetricTokenizer *c = NEW(MetricTokenizer, 1);
 
-	c->cut = cut;
+	c->tok = tok;
 	c->settings = settings;
 	c->nltk.punkt = settings.punkt;
 	return c;
 }
 
-/* An empty buffer with room for `size` bytes. It is not the one that the last pass wrote. */
-static Buffer *next_draft(Cutter *c, size_t size)
+/* An empty buffer with capacity for `size` bytes. It is not the one that the last pass wrote. */
+static Buffer *next_draft(MetricTokenizer *c, size_t size)
 {
 	Buffer *draft = &c->drafts[c->latest ^= 1];
 
@@ -34,9 +34,9 @@ static Buffer *next_draft(Cutter *c, size_t size)
 	return draft;
 }
 
-static Span apply_case(Cutter *c, Span text)
+static Span apply_case(MetricTokenizer *c, Span text)
 {
-	if (cutter_keeps_case(c))
+	if (tokenize_keeps_case(c))
 		return text;
 	Buffer *out = next_draft(c, text.size);
 
@@ -53,12 +53,12 @@ static bool is_ascii(Span text)
 	return all < 0x80;
 }
 
-static Span compose_accents(Cutter *c, Span text)
+static Span compose_accents(MetricTokenizer *c, Span text)
 {
-	return c->cut == CUT_ROUGE && !c->settings.ascii ? unicode_compose(&c->composed, text) : text;
+	return c->tok == TOKENIZE_ROUGE && !c->settings.ascii ? unicode_compose(&c->composed, text) : text;
 }
 
-bool cut_is_unspaced(uint32_t character)
+bool script_is_unspaced(uint32_t character)
 {
 	static const struct {
 		CodePoint first, last;
@@ -81,19 +81,19 @@ bool cut_is_unspaced(uint32_t character)
 
 typedef enum { GAP, INSIDE_WORD, ALONE, ATTACHED /* to the character before it */ } Role;
 
-static Role role_beyond_ascii(const Cutter *c, CodePoint character)
+static Role role_beyond_ascii(const MetricTokenizer *c, CodePoint character)
 {
-	if (c->cut != CUT_ROUGE)
-		return unicode_is_space(character) ? GAP : c->cut == CUT_CODE ? ALONE : INSIDE_WORD;
+	if (c->tok != TOKENIZE_ROUGE)
+		return unicode_is_space(character) ? GAP : c->tok == TOKENIZE_CODE ? ALONE : INSIDE_WORD;
 	if (c->settings.ascii)
 		return GAP;
 	if (unicode_is(character, UNICODE_LETTER | UNICODE_NUMBER))
-		return cut_is_unspaced(character) ? ALONE : INSIDE_WORD;
+		return script_is_unspaced(character) ? ALONE : INSIDE_WORD;
 	return unicode_is(character, UNICODE_MARK) ? ATTACHED : GAP;
 }
 
 /* Settles the characters outside ASCII, so that later passes can take their bytes for parts of words. */
-static Span space_beyond_ascii(Cutter *c, Span text)
+static Span space_beyond_ascii(MetricTokenizer *c, Span text)
 {
 	Buffer *out = next_draft(c, 2 * text.size + 1);
 	Role last = GAP;
@@ -141,7 +141,7 @@ static inline char word_byte_or_space(unsigned char byte)
 	return (char)(is_word_byte(byte) ? byte : ' ');
 }
 
-static inline Buffer *map_bytes(Cutter *c, Span text, char (*map)(unsigned char))
+static inline Buffer *map_bytes(MetricTokenizer *c, Span text, char (*map)(unsigned char))
 {
 	Buffer *out = next_draft(c, text.size);
 	char *restrict to = out->at;
@@ -157,7 +157,7 @@ static char *put_alone(char *to, char byte)
 	return mempcpy(to, (char[]){' ', byte, ' '}, 3);
 }
 
-static Span replace_all(Cutter *c, Span text, const char *old, const char *new)
+static Span replace_all(MetricTokenizer *c, Span text, const char *old, const char *new)
 {
 	Buffer *out = next_draft(c, text.size);
 
@@ -171,7 +171,7 @@ static Span replace_all(Cutter *c, Span text, const char *old, const char *new)
 }
 
 /* In mteval's order, so "&amp;lt;" becomes "<" while "&amp;quot;" becomes "&quot;". */
-static Span drop_markup(Cutter *c, Span text)
+static Span drop_markup(MetricTokenizer *c, Span text)
 {
 	static const char *const entities[][2] = {{"&quot;", "\""}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}};
 
@@ -186,7 +186,7 @@ static Span drop_markup(Cutter *c, Span text)
  * numbers. mteval's pattern for a point takes the character before it, which it then cannot take for the next point:
  * "a..5" gives "a . .5".
  */
-static Buffer *space_13a(Cutter *c, Span text)
+static Buffer *space_13a(MetricTokenizer *c, Span text)
 {
 	Buffer *out = next_draft(c, 3 * text.size);
 	char *to = out->at;
@@ -228,9 +228,9 @@ static bool is_code_tokens(Span text)
 }
 
 /* That style spells out white space, as in \s, and those spellings are no part of the code. */
-static Span restore_code(Cutter *c, Span text)
+static Span restore_code(MetricTokenizer *c, Span text)
 {
-	if (c->cut != CUT_CODE || !memchr(text.data, '\\', text.size) || !is_code_tokens(text))
+	if (c->tok != TOKENIZE_CODE || !memchr(text.data, '\\', text.size) || !is_code_tokens(text))
 		return text;
 	Buffer *out = next_draft(c, text.size);
 
@@ -239,7 +239,7 @@ static Span restore_code(Cutter *c, Span text)
 }
 
 /* Identifiers are split where a capital follows a small letter, all else stands alone, and quote marks are alike. */
-static Buffer *space_code(Cutter *c, Span text)
+static Buffer *space_code(MetricTokenizer *c, Span text)
 {
 	Buffer *out = next_draft(c, 3 * text.size);
 	char *to = out->at;
@@ -258,24 +258,24 @@ static Buffer *space_code(Cutter *c, Span text)
 	return out;
 }
 
-static Buffer *space_words(Cutter *c, Span text)
+static Buffer *space_words(MetricTokenizer *c, Span text)
 {
 	text = restore_code(c, text);
 	if (!is_ascii(text))
 		text = space_beyond_ascii(c, compose_accents(c, text));
-	switch (c->cut) {
-	case CUT_13A:
+	switch (c->tok) {
+	case TOKENIZE_13A:
 		return space_13a(c, drop_markup(c, text));
-	case CUT_CODE:
+	case TOKENIZE_CODE:
 		return space_code(c, text);
-	case CUT_ROUGE:
+	case TOKENIZE_ROUGE:
 		return map_bytes(c, text, word_byte_or_space);
 	default:
 		return map_bytes(c, text, plain_space);
 	}
 }
 
-static Buffer *space_as_tok(Cutter *c, Span text)
+static Buffer *space_as_tok(MetricTokenizer *c, Span text)
 {
 	Buffer *out = next_draft(c, text.size);
 
@@ -293,41 +293,43 @@ static void stem_longer_words(Lexicon *lexicon, Id *ids, size_t count)
 	}
 }
 
-void cutter_cut(Cutter *c, Span text, Lexicon *lexicon, IdList *ids)
+void metric_tokenize(MetricTokenizer *c, Span text, Lexicon *lexicon, IdList *ids)
 {
 	const size_t first = ids->count;
 
-	if (c->cut == CUT_NLTK)
+	if (c->tok == TOKENIZE_NLTK)
 		lexicon_add_words(lexicon, space_as_tok(c, text), ids);
-	else if (c->cut == CUT_CHARACTERS)
+	else if (c->tok == TOKENIZE_CHARACTERS)
 		lexicon_add_characters(lexicon, apply_case(c, text), ids);
 	else
 		lexicon_add_words(lexicon, space_words(c, apply_case(c, text)), ids);
-	if (c->cut == CUT_ROUGE && c->settings.stem)
+	if (c->tok == TOKENIZE_ROUGE && c->settings.stem)
 		stem_longer_words(lexicon, ids->at + first, ids->count - first);
 }
 
-bool cutter_keeps_case(const Cutter *c)
+bool tokenize_keeps_case(const MetricTokenizer *c)
 {
-	return !c->settings.lowercase && c->cut != CUT_LOWER_SPACES && c->cut != CUT_ROUGE && c->cut != CUT_NLTK;
+	return !c->settings.lowercase && c->tok != TOKENIZE_LOWER_SPACES && c->tok != TOKENIZE_ROUGE &&
+	       c->tok != TOKENIZE_NLTK;
 }
 
-void cutter_describe(const Cutter *c, Buffer *signature)
+void metric_tokenizer_describe(const MetricTokenizer *c, Buffer *signature)
 {
-	static const char *const names[CUT_COUNT] = {
-		[CUT_SPACES] = "space", [CUT_LOWER_SPACES] = "space", [CUT_CHARACTERS] = "char", [CUT_13A] = "13a",
-		[CUT_CODE] = "conala",  [CUT_ROUGE] = "unicode",      [CUT_NLTK] = "nltk",
+	static const char *const names[TOKENIZE_COUNT] = {
+		[TOKENIZE_SPACES] = "space", [TOKENIZE_LOWER_SPACES] = "space", [TOKENIZE_CHARACTERS] = "char",
+		[TOKENIZE_13A] = "13a",      [TOKENIZE_CODE] = "conala",        [TOKENIZE_ROUGE] = "unicode",
+		[TOKENIZE_NLTK] = "nltk",
 	};
-	const char *name = c->cut == CUT_ROUGE && c->settings.ascii ? "ascii" : names[c->cut];
+	const char *name = c->tok == TOKENIZE_ROUGE && c->settings.ascii ? "ascii" : names[c->tok];
 
-	buffer_printf(signature, "|tok:%s|case:%s", name, cutter_keeps_case(c) ? "mixed" : "lower");
-	if (c->cut == CUT_ROUGE)
+	buffer_printf(signature, "|tok:%s|case:%s", name, tokenize_keeps_case(c) ? "mixed" : "lower");
+	if (c->tok == TOKENIZE_ROUGE)
 		buffer_printf(signature, "|stem:%s", c->settings.stem ? "porter" : "no");
-	if (c->cut == CUT_NLTK)
+	if (c->tok == TOKENIZE_NLTK)
 		buffer_printf(signature, "|sentences:%s", c->settings.punkt ? "punkt" : "built-in");
 }
 
-void cutter_free(Cutter *c)
+void metric_tokenizer_free(MetricTokenizer *c)
 {
 	free(c->drafts[0].at);
 	free(c->drafts[1].at);
