@@ -24,7 +24,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZ_SHARED := $(BUILD)/tests/fuzz/cases.o $(BUILD)/tests/fuzz/parsers.o \
 	$(patsubst %,$(BUILD)/tests/fuzz/%_main.o,$(filter-out woa,$(NAMES))) $(LIBRARY)
 C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
-SCRIPTS := $(wildcard .ci/* src/cmd/*.bash pipelines/*.*sh tests/*/*.*sh tests/cli/*.bats)
+SCRIPTS := $(wildcard .ci/* src/cmd/*.bash pipelines/*.*sh pipelines/*/*.*sh tests/*/*.*sh tests/cli/*.bats)
 PAGES := $(wildcard man/*.[157])
 SHARED = $(shell find pipelines -type f) $(wildcard data/*.tsv)
 ROOT = $(DESTDIR)$(PREFIX)

@@ -6,7 +6,7 @@ trials=${TRIALS:-6}
 epochs=${EPOCHS:-12}
 lines=${LINES_KEPT:-4000}
 
-PATH=$(cd "$(dirname "$0")" && pwd):$PATH
+PATH=$(cd "$(dirname "$0")" && pwd)/import:$PATH
 mkdir -p "$1"
 cd "$1"
 

@@ -12,8 +12,8 @@ export OWN_FILE := $(or $(value CORPUS),$(value PAIRS))
 unexport CORPUS PAIRS
 
 # $(call enter,FOLDER,FRAGMENT) GOAL...
-enter = mkdir -p -- "$$RUNS/$1" && PATH="$$PIPELINES:$(if $(BIN),$(abspath $(BIN)):)$$PATH" \
-	$(MAKE) --no-print-directory -I "$$PIPELINES" -C "$$RUNS/$1" -f "$$PIPELINES/$2.mk"
+enter = mkdir -p -- "$$RUNS/$1" && PATH="$$PIPELINES:$$PIPELINES/import:$$PIPELINES/steps:$$PIPELINES/report:$$PIPELINES/runner:$(if $(BIN),$(abspath $(BIN)):)$$PATH" \
+	$(MAKE) --no-print-directory -I "$$PIPELINES/runner" -I "$$PIPELINES/experiments" -C "$$RUNS/$1" -f "$$PIPELINES/experiments/$2.mk"
 
 .PHONY: experiments $(SETS) compare report results models
 
@@ -53,4 +53,4 @@ results: experiments ## copy the tables, and a few figures without corpus text, 
 	@bash -euc 'for file in $(kept); do install -D -m 644 "$$RUNS/$$file" "$$0/$$file"; done' '$(RESULTS)'
 
 models: ## download GPT-2, DistilGPT-2 and BERT into MODELS
-	@for model in gpt2 distilgpt2 bert-base-uncased; do "$$PIPELINES/download.sh" $$model || exit; done
+	@for model in gpt2 distilgpt2 bert-base-uncased; do "$$PIPELINES/import/download.sh" $$model || exit; done

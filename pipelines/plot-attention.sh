@@ -4,7 +4,7 @@
 # for each word attended to.
 set -euo pipefail
 
-"$(dirname "$0")/escape.sh" <"$1" | awk -F '\t' -v line="${2:-1}" '
+"$(dirname "$0")/report/escape.sh" <"$1" | awk -F '\t' -v line="${2:-1}" '
 	function x(position) { return margin + (position - first) * cell }
 	function y(step) { return margin + (step - 1) * cell }
 	NR > 1 && $1 == line {

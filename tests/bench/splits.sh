@@ -4,7 +4,7 @@
 set -euo pipefail
 
 data=$(realpath "$1")
-PATH=$(dirname "$(realpath "$0")")/../../pipelines:$PATH
+PATH=$(dirname "$(realpath "$0")")/../../pipelines/import:$PATH
 mkdir -p "$2"
 cd "$2"
 

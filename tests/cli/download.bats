@@ -18,7 +18,7 @@ offer() {
 }
 
 download() {
-	"$PIPELINES/download.sh" "$@"
+	"$PIPELINES/import/download.sh" "$@"
 }
 
 @test "a download that is cut off does not look finished, and resumes where it stopped" {

@@ -4,7 +4,7 @@
 load common
 load archives
 
-PATH=$BATS_TEST_DIRNAME/../../pipelines:$PATH
+PATH=$(printf %s: "$BATS_TEST_DIRNAME"/../../pipelines{,/import,/steps,/report})$PATH
 MARK=$'\xe2\x80\xa9'
 
 @test "Wiki-Bio's infoboxes get their fields as features, and meet their first sentences" {

@@ -5,7 +5,7 @@ load common
 setup() {
 	begin_test
 	export PIPELINES=$BATS_TEST_DIRNAME/../../pipelines MAKEFLAGS='' RAN=$PWD/ran
-	PATH=$PIPELINES:$PATH
+	PATH=$PIPELINES/runner:$PATH
 	seq 9 >input
 	cat >test.mk <<-'END'
 		include stage.mk
@@ -19,7 +19,7 @@ setup() {
 # ran ARGUMENT...: runs make, and prints the targets whose recipes ran.
 ran() {
 	: >"$RAN"
-	make -I "$PIPELINES" -f test.mk "$@" >/dev/null
+	make -I "$PIPELINES/runner" -I "$PIPELINES/experiments" -f test.mk "$@" >/dev/null
 	paste -sd ' ' "$RAN"
 }
 
@@ -47,9 +47,9 @@ ran() {
 
 @test "a stage that fails, or is killed, leaves no output" {
 	ran N=3
-	run ! make -I "$PIPELINES" -f test.mk N=4 THEN=false
+	run ! make -I "$PIPELINES/runner" -I "$PIPELINES/experiments" -f test.mk N=4 THEN=false
 	[[ ! -e top && ! -e records/top ]]
-	run ! setsid --wait make -I "$PIPELINES" -f test.mk N=4 THEN='kill -KILL 0'
+	run ! setsid --wait make -I "$PIPELINES/runner" -I "$PIPELINES/experiments" -f test.mk N=4 THEN='kill -KILL 0'
 	[[ ! -e top && ! -e records/top ]]
 	same "$(ran N=4) $(<sum)" 'top sum 1+2+3+4'
 }
@@ -57,7 +57,7 @@ ran() {
 @test "two runs in one folder make a shared target once" {
 	wait='until [[ -e $$RAN.go ]] || ((SECONDS > 60)); do sleep 0.02; done'
 	for _ in 1 2; do
-		make -I "$PIPELINES" -f test.mk N=3 THEN="$wait" sum 3>&- &
+		make -I "$PIPELINES/runner" -I "$PIPELINES/experiments" -f test.mk N=3 THEN="$wait" sum 3>&- &
 		runs+=($!)
 		eventually test -s ran
 	done

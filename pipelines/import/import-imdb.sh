@@ -2,7 +2,7 @@
 # Usage: import-imdb.sh ARCHIVE train|test text
 # Prints the sentences of a split's labelled IMDB reviews, in the order of their file names.
 set -euo pipefail
-# shellcheck source=pipelines/importer.bash
+# shellcheck source=pipelines/import/importer.bash
 source "$(dirname "$0")/importer.bash"
 
 unpack "$1" "aclImdb/$2/"{neg,pos}

@@ -3,7 +3,7 @@
 # Prints a split of Gigaword, which comes tokenised: its articles' first sentences, or each with its headline.
 # valid is the first 1,000 of the official validation pairs, and the others are added to train.
 set -euo pipefail
-# shellcheck source=pipelines/importer.bash
+# shellcheck source=pipelines/import/importer.bash
 source "$(dirname "$0")/importer.bash"
 
 unpack "$1" sumdata/train sumdata/Giga

@@ -14,7 +14,7 @@ add_sources() {
 	local text=$1 file
 	while [[ $text =~ [a-z-]+\.(sh|bash|gp|tsv) ]]; do
 		text=${text#*"${BASH_REMATCH[0]}"}
-		for file in "$PIPELINES"/{,../data/}"${BASH_REMATCH[0]}"; do
+		for file in "$PIPELINES"/{,import/,steps/,report/,../data/}"${BASH_REMATCH[0]}"; do
 			[[ -f $file && "${sources[*]}" != *"$file"* ]] || continue
 			sources+=("$file")
 			[[ $file == *.tsv ]] || add_sources "$(<"$file")"

@@ -6,7 +6,7 @@
 # and downloaded to the last; a model belongs in MODELS/NAME. A download takes its name only when it is whole and checked.
 set -euo pipefail
 name=$1
-manifest=${DOWNLOADS:-$(dirname "$0")/../data/downloads.tsv}
+manifest=${DOWNLOADS:-$(dirname "$0")/../../data/downloads.tsv}
 
 fail() {
 	echo "download.sh: $*" >&2

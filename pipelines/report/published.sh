@@ -4,4 +4,4 @@
 set -euo pipefail
 
 awk -F '\t' -v set="$2" -v rows="${*:3}" 'NR == 1 || ($1 == set && (rows == "" || index(" " rows " ", " " $2 " ")))' \
-	"$(dirname "$0")/../data/$1" | cut -f 2-
+	"$(dirname "$0")/../../data/$1" | cut -f 2-
