@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "cmd/cli.h"
+#include "io/groups.h"
 #include "io/output.h"
 #include "io/records.h"
 #include "text/fields.h"
@@ -9,7 +10,7 @@
 #include "token/subword_tokens.h"
 
 typedef struct {
-	bool join, sentences, mark, whole, with_name, unique, drop_missing, dates, null;
+	bool join, sentences, mark, whole, with_name, unique, group, drop_missing, dates, null;
 	int format, date_order, max_tokens;
 	const char *fields, *styles, *punkt, *model;
 	TextList stop_lists, substitutions;
@@ -22,7 +23,8 @@ typedef struct {
 	SubwordTokens subwords;
 	Punkt *punkt;
 	Table stop_words, written;
-	Buffer line;
+	Groups groups;
+	Buffer line, named; /* a record's tokens, and a line of them with the file's name */
 } Job;
 
 /* If the option `mode` was given, refuses any that is not in the list `allowed`. */
@@ -36,13 +38,20 @@ static void check_mode(const Option *options, const char *mode, const char *allo
 static void check_usage(const Flags *f, const Option *options)
 {
 	check_mode(options, "detokenise", "detokenise style null keep-case encoding model ids ");
-	check_mode(options, "model", "model ids detokenise from fields whole with-name encoding drop-missing unique ");
+	check_mode(options, "model",
+	           "model ids detokenise from fields whole paste group with-name encoding drop-missing unique ");
 	if (cli_given("ids") && !f->model)
 		fail_usage("--ids needs --model");
 	if (f->null && !f->join)
 		fail_usage("--null needs --detokenise");
 	if (f->whole && (f->fields || f->format > FORMAT_TEXT))
 		fail_usage("--whole reads a file as one text, which has no fields");
+	if (cli_given("paste") && (f->fields || f->whole || f->with_name || f->format > FORMAT_TEXT))
+		fail_usage("--paste reads each line of a file as one field: leave out --%s", f->fields  ? "fields"
+		                                                                             : f->whole ? "whole"
+		                                                                             : f->with_name
+		                                                                                     ? "with-name"
+		                                                                                     : "from");
 	if (f->fields && f->format == FORMAT_TEXT)
 		fail_usage("--from text has no fields to choose");
 }
@@ -68,6 +77,9 @@ static char **parse(int argc, char **argv, Job *job)
 		{'f', "fields", "columns or keys, by name or number; A|B is B where A is blank",
 	         OPT_TEXT(&f->fields, "LIST")},
 		{'w', "whole", "a record a file", OPT_FLAG(&f->whole)},
+		{0, "paste", "the files are the fields of one record, line by line", OPT_FLAG(&job->input.paste)},
+		{0, "group", "records with the same first field become one, with all their later fields",
+	         OPT_FLAG(&f->group)},
 		{0, "with-name", "add the file's name as a last field", OPT_FLAG(&f->with_name)},
 		{0, "encoding", "the input's encoding, if not UTF-8", OPT_TEXT(&job->input.encoding, "NAME")},
 		{0, "strip-html", "remove tags and decode entities", OPT_FLAG(&job->tokeniser.cleaner.strip_html)},
@@ -114,7 +126,7 @@ static void set_up(Job *job)
 
 	job->input.format = f->join ? FORMAT_TOKENS : f->whole ? FORMAT_WHOLE : f->format;
 	job->input.selection = selection_parse(f->fields);
-	job->input.tabbed = t->styles.count > 1;
+	job->input.tabbed = t->styles.count > 1 || f->group;
 	job->input.sparse = f->drop_missing;
 }
 
@@ -128,11 +140,18 @@ static void write_line(Job *job, Span line, const Reader *in)
 
 	if (name.size && (scan_for(name, 0, "\t\n") < name.size || utf8_valid_prefix(name) < name.size))
 		fail("%s: this name cannot be a field, which is UTF-8 with no tab or line break", name.data);
-	output_write(stdout, line);
 	if (name.size) {
-		output_write(stdout, span_of("\t"));
-		output_write(stdout, name);
+		job->named.count = 0;
+		buffer_add(&job->named, line);
+		buffer_put(&job->named, '\t');
+		buffer_add(&job->named, name);
+		line = buffer_span(&job->named);
 	}
+	if (job->flags.group) {
+		groups_add(&job->groups, line);
+		return;
+	}
+	output_write(stdout, line);
 	output_write(stdout, (Span){job->flags.null ? "" : "\n", 1});
 }
 
@@ -168,6 +187,8 @@ static void write_record(Job *job, const SpanList *fields, const Reader *in)
 
 	if (t->styles.count > 1 && fields->count != t->styles.count && empty < fields->count)
 		reader_fail(in, "%zu styles for %zu fields", t->styles.count, fields->count);
+	if (f->group && fields->count == 1 && !empty && !f->with_name)
+		reader_fail(in, "--group needs two fields or more, but the record has one");
 	if (empty && (f->drop_missing || on_lines))
 		return;
 	if (!on_lines)
@@ -186,7 +207,9 @@ static void tear_down(Job *job)
 	free(job->input.selection.choices.at);
 	free(job->flags.stop_lists.at);
 	free(job->flags.substitutions.at);
+	groups_free(&job->groups);
 	free(job->line.at);
+	free(job->named.at);
 }
 
 int main(int argc, char **argv)
@@ -200,9 +223,10 @@ int main(int argc, char **argv)
 
 	while (records_next(in, &fields)) {
 		write_record(&job, &fields, records_reader(in));
-		if (!reader_ready(records_reader(in)))
+		if (!records_ready(in))
 			output_flush(stdout);
 	}
+	groups_write(&job.groups, stdout);
 	records_close(in);
 	free(fields.at);
 	tear_down(&job);

@@ -3,13 +3,17 @@
 #include "base/unicode.h"
 #include "io/delimited.h"
 #include "io/json_records.h"
-#include "io/source.h"
+#include "io/paste.h"
 
-enum { TABLE_LINES = 5 }; /* this many lines with the same number of tabs are no accident */
+enum { TABLE_LINES = 5 };    /* this many lines with the same number of tabs are no accident */
+enum { PARALLEL_LINES = 5 }; /* nor are two files that both have this many lines, or more */
 
 struct Records {
-	char *const *paths; /* those not yet opened */
+	char *const *paths;
+	size_t opened; /* how many of them */
 	const RecordSettings *settings;
+	size_t common_lines; /* the number of lines, if all the files so far were text by default and had as many */
+	Paste paste;
 	Reader *in; /* NULL between files */
 	Format format;
 	Delimited *delimited;
@@ -20,6 +24,25 @@ struct Records {
 	size_t tabs, tabbed_lines; /* in each of its lines, and how many those are */
 };
 
+/* Takes the last extension, which may be empty, off a path. */
+static Span take_extension(Span *path)
+{
+	const char *dot = memrchr(path->data, '.', path->size);
+	const Span extension = dot ? span_skip(*path, (size_t)(dot + 1 - path->data)) : span_of("");
+
+	if (!dot || memchr(extension.data, '/', extension.size))
+		return span_of("");
+	path->size -= extension.size + 1;
+	return extension;
+}
+
+static Span without_compression(const char *path)
+{
+	Span name = span_of(path);
+
+	return scan_listed(take_extension(&name), "gz ") ? name : span_of(path);
+}
+
 static Format format_of(const char *path, const RecordSettings *s)
 {
 	static const struct {
@@ -29,15 +52,14 @@ static Format format_of(const char *path, const RecordSettings *s)
 	             {"tsv tab ", FORMAT_TSV},
 	             {"json ", FORMAT_JSON},
 	             {"jsonl ndjson ", FORMAT_JSON_LINES}};
-	Span name = span_of(path);
+	Span name = without_compression(path);
 
 	if (s->format != FORMAT_BY_NAME)
 		return s->format;
-	name.size -= span_ends(name, ".gz") ? 3 : 0;
-	const char *dot = memrchr(name.data, '.', name.size);
+	const Span extension = take_extension(&name);
 
-	for (size_t i = 0; dot && i < COUNT_OF(known); i++)
-		if (scan_listed(span_skip(name, (size_t)(dot + 1 - name.data)), known[i].extension))
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (scan_listed(extension, known[i].extension))
 			return known[i].format;
 	if (s->selection.width && !s->selection.by_number)
 		return FORMAT_CSV; /* whose header tells the delimiter */
@@ -69,7 +91,11 @@ static void close_file(Records *r)
 		json_records_close(r->json);
 	if (r->in)
 		reader_close(r->in);
-	*r = (Records){.paths = r->paths, .settings = r->settings, .whole = r->whole};
+	*r = (Records){.paths = r->paths,
+	               .opened = r->opened,
+	               .settings = r->settings,
+	               .common_lines = r->common_lines,
+	               .whole = r->whole};
 }
 
 Records *records_open(char *const *paths, const RecordSettings *settings)
@@ -78,6 +104,8 @@ Records *records_open(char *const *paths, const RecordSettings *settings)
 
 	r->paths = source_paths(paths);
 	r->settings = settings;
+	if (settings->paste)
+		r->paste = paste_open(r->paths, settings->encoding);
 	return r;
 }
 
@@ -140,24 +168,58 @@ static bool next_in_file(Records *r, SpanList *fields)
 	return r->format == FORMAT_WHOLE ? next_whole(r, fields) : next_line(r, fields);
 }
 
+/* Whether the names differ in their extensions alone, as train.de and train.en do. */
+static bool share_stem(const char *a, const char *b)
+{
+	Span first = without_compression(a), second = without_compression(b);
+
+	return !span_equal(take_extension(&first), take_extension(&second)) && span_equal(first, second);
+}
+
+/* Follows each file's end. Parallel files may be meant as one text, so they get a warning and no more. */
+static void watch_for_pairs(Records *r)
+{
+	const bool guessed = r->format == FORMAT_TEXT && r->settings->format == FORMAT_BY_NAME;
+	const size_t lines = guessed ? reader_line_number(r->in) : 0;
+
+	r->common_lines = r->opened == 1 || lines == r->common_lines ? lines : 0;
+	if (r->paths[r->opened] || r->opened < 2 || !r->common_lines)
+		return;
+	if (share_stem(r->paths[0], r->paths[1]) ||
+	    (r->opened == 2 && lines >= PARALLEL_LINES && strcmp(r->paths[0], r->paths[1]) != 0))
+		warning("%s and %s have as many lines, and were read one after the other: --paste pairs their lines, "
+		        "and --from text says that they are one text",
+		        r->paths[0], r->paths[1]);
+}
+
 bool records_next(Records *r, SpanList *fields)
 {
+	if (r->settings->paste)
+		return paste_next(&r->paste, fields);
 	while (!r->in || !next_in_file(r, fields)) {
+		if (r->in)
+			watch_for_pairs(r);
 		close_file(r);
-		if (!*r->paths)
+		if (!r->paths[r->opened])
 			return false;
-		open_file(r, *r->paths++);
+		open_file(r, r->paths[r->opened++]);
 	}
 	return true;
 }
 
 const Reader *records_reader(const Records *r)
 {
-	return r->in;
+	return r->settings->paste ? r->paste.at[0] : r->in;
+}
+
+bool records_ready(const Records *r)
+{
+	return r->settings->paste ? paste_ready(&r->paste) : reader_ready(r->in);
 }
 
 void records_close(Records *r)
 {
+	paste_close(&r->paste);
 	close_file(r);
 	free(r->whole.at);
 	free(r);

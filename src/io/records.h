@@ -19,6 +19,7 @@ typedef struct {
 	Selection selection;
 	const char *encoding; /* NULL for UTF-8 */
 	bool tabbed;          /* several fields are expected, so a file with no telling extension is TSV */
+	bool paste;           /* the files are the fields of one record, line by line */
 	bool sparse;          /* see json_records_open */
 } RecordSettings;
 
@@ -28,4 +29,5 @@ Records *records_open(char *const *paths, const RecordSettings *settings); /* bo
 /* False at the end. The fields are valid until the next call. A blank record whose width is not known has none. */
 bool records_next(Records *r, SpanList *fields);
 const Reader *records_reader(const Records *r); /* of the latest record */
+bool records_ready(const Records *r);           /* false if the next record would have to be waited for */
 void records_close(Records *r);

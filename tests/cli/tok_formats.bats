@@ -118,3 +118,37 @@ gives() {
 	refuses 1 'not valid JSON' json '[{"a": 1},' -f a
 	refuses 1 'depth' json "$(printf '[%.0s' {1..5000})" -f 1
 }
+
+@test "--paste makes a field of each file's line, whatever tabs it holds" {
+	printf '\xef\xbb\xbfEin\tHund.\r\n\r\nJa. Nein.' >a.de
+	printf 'A dog.\nNothing\nYes. No.\n' | gzip >a.csv.gz
+	same "$(tok -k --paste a.de a.csv.gz | tr '\t\n' '|/')" 'Ein Hund .|A dog ./|Nothing/Ja . Nein .|Yes . No ./'
+	same "$(seq 3 | tok --paste --style raw,space,code --drop-missing a.de - a.de | head -1)" $'Ein Hund.\t1\tEin \\t Hund .'
+	same "$(tok --paste -s a.de a.de | tail -1 | cut -f 2)" $'ja . \xe2\x80\xa9 nein .'
+	same "$(tok --paste --encoding latin1 <(printf '\xe9') <(printf '\xe8'))" $'é\tè'
+	seq 7 >long
+	refuses 1 'long has 7 lines, but a.de has 3' bash -c 'tok --paste a.de long >/dev/null'
+	refuses 1 'long has 7 lines, but a.de has 3' bash -c 'tok --paste long a.de >/dev/null'
+	refuses 2 'only one' tok --paste - - </dev/null
+	refuses 2 'leave out --fields' tok --paste -f 1 a.de long
+}
+
+@test "parallel files do not pass for pairs without --paste" {
+	seq 2 | tee a.de >a.en
+	seq 9 | tee source >target
+	for files in 'a.de a.en' 'source target'; do
+		# shellcheck disable=SC2086
+		run --separate-stderr tok $files
+		[[ $status == 0 && $stderr == *--paste* ]]
+	done
+	echo 3 >>a.en
+	same "$({ tok a.de a.en && tok --from text source target && tok source source; } 2>&1 >/dev/null)" ''
+}
+
+@test "--group gathers the later fields of each first field, wherever its records stand" {
+	printf 'mr,ref,id\nB x,One.,1\nA,Two,2\nB  x,Three,3\nA,,4\nB x,One.,1\n' >a.csv
+	same "$(tok -f mr,ref --group a.csv | tr '\t\n' '|/')" 'b x|one .|three|one ./a|two|/'
+	same "$(tok -f mr,ref,id --group -u --drop-missing a.csv | tr '\t\n' '|/')" 'b x|one .|1|three|3/a|two|2/'
+	same "$(tok --group <<<$'a\t1\nb\t2\na\t3')" $'a\t1\t3\nb\t2'
+	refuses 1 'needs two fields' tok -f mr --group a.csv
+}
