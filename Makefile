@@ -31,12 +31,14 @@ ROOT = $(DESTDIR)$(PREFIX)
 COMPLETIONS = $(ROOT)/share/bash-completion/completions
 
 # pkg-config is asked when a recipe runs, so after `setup` has installed it and the libraries.
-PACKAGES := zlib openblas libutf8proc jansson libpcre2-8
+# Jansson and json-c both define the names in CLASHING. We call Jansson's, so it comes first.
+PACKAGES := zlib liblzma libzstd openblas libutf8proc jansson json-c libpcre2-8
+CLASHING := json_object_get json_object_iter_next
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla -Wformat-security
 LANGUAGE = -std=c17 -D_GNU_SOURCE -fopenmp -Isrc $$(pkg-config --cflags $(PACKAGES) | sed 's/\(^\| \)-I/ -isystem /g')
 # src/kernel/cpu.c says why GCC's OpenMP runtime is static.
 OPENMP = $$($(CC) --version | grep -q clang || echo -l:libgomp.a) -fopenmp
-LIBS = -Wl,--as-needed $(OPENMP) $$(pkg-config --libs $(PACKAGES)) -lcsv -ldl -lm
+LIBS = -Wl,--as-needed $(OPENMP) $$(pkg-config --libs $(PACKAGES)) -lbz2 -lcsv -ldl -lm
 SANITIZE := -O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 # Clang alone objects to adding 0 to the null pointer of an empty ARRAY.
 FUZZ_FLAGS := $(SANITIZE) -O1 -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow -w
@@ -155,9 +157,14 @@ $(BUILD)/tests/fuzz/seeded: %: %.o $(FUZZ_SHARED)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # tests/fuzz/fuzzer.c says why allocation is wrapped, in the libraries too.
-$(BUILD)/tests/fuzz/fuzzer: %: %.o $(FUZZ_SHARED)
+$(BUILD)/tests/fuzz/fuzzer: %: %.o $(FUZZ_SHARED) $(BUILD)/tests/fuzz/libjson-c.a
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(foreach f,malloc calloc realloc aligned_alloc free mmap munmap,-Wl,--wrap=$f) -o $@ $^ \
-		-Wl,-Bstatic -lz -ljansson -lcsv -lpcre2-8 -Wl,-Bdynamic $(LIBS)
+		-Wl,-Bstatic -lz -lbz2 -llzma -lzstd -ljansson -lcsv -lpcre2-8 -Wl,-Bdynamic $(LIBS)
+
+# Symbol versions keep the clashing names apart in shared libraries, but static ones have none.
+$(BUILD)/tests/fuzz/libjson-c.a:
+	@mkdir -p $(@D)
+	@objcopy $(foreach f,$(CLASHING),--redefine-sym $f=json_c_$f) $$($(CC) -print-file-name=$(@F)) $@
 
 .build/lint/%.ok: % .clang-tidy Makefile | $(AFTER_SETUP)
 	@mkdir -p $(@D)

@@ -9,6 +9,7 @@
 
 #include "base/version.h"
 #include "io/output.h"
+#include "io/source.h"
 
 enum { MAX_OPTIONS = 128, FIRST_CODE = 256, CODE_HELP = FIRST_CODE + MAX_OPTIONS, CODE_VERSION };
 
@@ -129,6 +130,7 @@ char **cli_parse(int argc, char **argv, const char *usage, const Option *options
 	static char buffer[1 << 16];
 
 	fill_closed_streams();
+	source_protect_output(STDOUT_FILENO);
 	table = options;
 	memset(given, 0, sizeof given);
 	if (!isatty(STDOUT_FILENO))

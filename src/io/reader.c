@@ -6,6 +6,7 @@
 #include <utf8proc.h>
 
 #include "base/buffer.h"
+#include "io/file_type.h"
 
 enum { CHUNK = 1 << 16, MAX_EXPANSION = 16 /* bytes of UTF-8 for one byte of any encoding */ };
 
@@ -18,7 +19,9 @@ struct Reader {
 	const char *encoding;  /* NULL for UTF-8 */
 	iconv_t converter;
 	Buffer undecoded;
-	bool free_form;
+	bool free_form, allows_invalid;
+	char head[FILE_TYPE_BYTES]; /* the file's first bytes, as far as they were read */
+	size_t head_size;
 };
 
 size_t utf8_valid_prefix(Span text)
@@ -86,12 +89,25 @@ void reader_free_form(Reader *r)
 	r->free_form = true;
 }
 
+void reader_allow_invalid(Reader *r)
+{
+	r->allows_invalid = true;
+}
+
+/* Counts the lines that were only peeked at, up to the one that is being read. */
+static void move_to_last_line(Reader *r)
+{
+	r->line_number++;
+	for (size_t i = r->start; i < r->text.count; i++)
+		r->line_number += r->text.at[i] == '\n';
+}
+
 /* Text before a bad byte is handed over first, so that the failure names the right line. */
 static size_t read_decoded(Reader *r)
 {
 	for (Buffer *raw = &r->undecoded;;) {
 		ARRAY_RESERVE(*raw, CHUNK);
-		ARRAY_RESERVE(r->text, r->text.count + raw->count * MAX_EXPANSION);
+		ARRAY_RESERVE(r->text, r->text.count + (raw->count + 1) * MAX_EXPANSION);
 		char *in = raw->at, *const start = r->text.at + r->text.count, *out = start;
 		size_t room = r->text.capacity - r->text.count;
 		const bool invalid =
@@ -104,11 +120,13 @@ static size_t read_decoded(Reader *r)
 			invalid ? 0 : source_read(r->source, raw->at + raw->count, raw->capacity - raw->count);
 
 		if (!got && raw->count) {
-			r->line_number++;
+			move_to_last_line(r);
 			reader_fail(r, "not valid %s", r->encoding);
 		}
-		if (!got)
-			return 0;
+		if (!got) { /* some encodings hold a letter back, in case an accent follows */
+			iconv(r->converter, NULL, NULL, &out, &room);
+			return (size_t)(out - start);
+		}
 		raw->count += got;
 	}
 }
@@ -118,16 +136,19 @@ static bool read_more(Reader *r)
 	if (r->start) {
 		r->text.count -= r->start;
 		memmove(r->text.at, r->text.at + r->start, r->text.count);
+		r->scanned -= r->start;
 		r->start = 0;
 	}
-	r->scanned = r->text.count;
 	if (r->text.count > READER_MAX_LINE) {
 		r->line_number++;
 		reader_fail(r, "the line is longer than %zu bytes", READER_MAX_LINE);
 	}
 	ARRAY_RESERVE(r->text, r->text.count + CHUNK);
 	const size_t got = r->encoding ? read_decoded(r) : source_read(r->source, r->text.at + r->text.count, CHUNK);
+	const size_t noted = MIN(got, sizeof r->head - r->head_size);
 
+	memcpy(r->head + r->head_size, r->text.at + r->text.count, noted);
+	r->head_size += noted;
 	r->text.count += got;
 	return got > 0;
 }
@@ -138,7 +159,7 @@ static bool next_file(Reader *r)
 		return false;
 	source_close(r->source);
 	r->source = source_open(*r->paths++);
-	r->line_number = 0;
+	r->line_number = r->head_size = 0;
 	if (r->encoding) { /* a reset would keep the byte order that the last file declared */
 		iconv_close(r->converter);
 		reader_decode(r, r->encoding);
@@ -149,7 +170,7 @@ static bool next_file(Reader *r)
 /* `unended`: the line is its file's last, and had no LF. */
 static void check(const Reader *r, Span line, bool unended)
 {
-	const size_t valid = utf8_valid_prefix(line);
+	const size_t valid = r->allows_invalid ? strnlen(line.data, line.size) : utf8_valid_prefix(line);
 
 	if (valid == line.size && unended && r->line_number == 1 && !r->free_form && memchr(line.data, '\r', line.size))
 		reader_fail(r, "a CR inside the line, and no LF: if lines end in CR alone, tr '\\r' '\\n' mends them");
@@ -173,6 +194,7 @@ bool reader_line(Reader *r, Span *line)
 	bool unended = false;
 
 	while (!(end = memchr(r->text.at + r->scanned, '\n', r->text.count - r->scanned))) {
+		r->scanned = r->text.count;
 		if (read_more(r))
 			continue;
 		unended = r->text.count > 0;
@@ -191,6 +213,24 @@ bool reader_line(Reader *r, Span *line)
 	return true;
 }
 
+Span reader_peek(Reader *r, size_t size)
+{
+	while (r->text.count - r->start < size && read_more(r))
+		continue;
+	return span_skip(buffer_span(&r->text), r->start);
+}
+
+bool reader_more_ready(const Reader *r)
+{
+	return source_ready(r->source);
+}
+
+void reader_skip(Reader *r, size_t size)
+{
+	r->start += size;
+	r->scanned = MAX(r->scanned, r->start);
+}
+
 bool reader_ready(const Reader *r)
 {
 	return memchr(r->text.at + r->scanned, '\n', r->text.count - r->scanned) || source_ready(r->source);
@@ -206,10 +246,16 @@ size_t reader_line_number(const Reader *r)
 	return r->line_number;
 }
 
+/* Whatever went wrong in a binary file of a known type, the type is the cause. */
 void reader_fail(const Reader *r, const char *format, ...)
 {
+	enum { CUT_CHARACTER = 3 }; /* the head may end with this many bytes of one */
+	const Span head = {.data = r->head, .size = r->head_size};
+	const char *advice = utf8_valid_prefix(head) + CUT_CHARACTER < head.size ? file_type_advice(head) : NULL;
 	va_list arguments;
 
+	if (advice)
+		fail("%s: %s", reader_name(r), advice);
 	va_start(arguments, format);
 	fail_at(reader_name(r), r->line_number, format, arguments);
 }

@@ -1,34 +1,51 @@
-/* zlib's gzread waits until its buffer is full, which would stall a filter used as a co-process: hence inflate. */
 #include "io/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
-
-enum { GZIP_ID1 = 0x1f, GZIP_ID2 = 0x8b, GZIP_METHOD = 8, GZIP_WRAPPER = 16 };
+#include "io/decompress.h"
 
 struct Source {
 	const char *name;
 	int fd;
-	bool started, ended, gzipped, inside_member;
-	z_stream z; /* next_in and avail_in describe the unread part of `raw`, gzipped or not */
-	unsigned char raw[1 << 16];
+	bool started, ended;
+	Decompressor *decompressor; /* NULL for a plain file */
+	char raw[1 << 16];
+	Span unread; /* of `raw` */
 	char peeked[SOURCE_PEEK];
 	size_t peeked_count;
 };
+
+static struct stat output; /* all zero until source_protect_output */
+
+void source_protect_output(int fd)
+{
+	if (fstat(fd, &output) != 0)
+		output = (struct stat){0};
+}
+
+static void refuse_output(const char *path)
+{
+	const bool standard = strcmp(path, "-") == 0;
+	struct stat input;
+
+	if (S_ISREG(output.st_mode) && (standard ? fstat(STDIN_FILENO, &input) : stat(path, &input)) == 0 &&
+	    input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+		fail_usage("%s is both an input and the output: write to another file", standard ? "stdin" : path);
+}
 
 char *const *source_paths(char *const *operands)
 {
 	static char dash[] = "-";
 	static char *const standard_input[] = {dash, NULL};
 
+	for (char *const *path = operands; path && *path; path++)
+		refuse_output(*path);
 	return operands && *operands ? operands : standard_input;
 }
 
@@ -37,6 +54,7 @@ Source *source_open(const char *path)
 	const bool standard = strcmp(path, "-") == 0;
 	Source *s = NEW(Source, 1);
 
+	refuse_output(path);
 	s->name = standard ? "stdin" : path;
 	s->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
 	if (s->fd < 0)
@@ -63,44 +81,27 @@ static size_t read_some(Source *s, void *into, size_t size)
 	return 0;
 }
 
-/* The third byte matters: a tensor frame starts with a length, which may well begin 1f 8b. */
 static void start(Source *s)
 {
-	static const unsigned char magic[] = {GZIP_ID1, GZIP_ID2, GZIP_METHOD};
-	size_t have = 0;
-
-	while (!s->ended && have < sizeof magic && memcmp(s->raw, magic, have) == 0)
-		have += read_some(s, s->raw + have, sizeof s->raw - have);
+	s->unread = (Span){.data = s->raw};
+	while (!s->ended && decompressor_undecided(s->unread))
+		s->unread.size += read_some(s, s->raw + s->unread.size, sizeof s->raw - s->unread.size);
 	s->started = true;
-	s->gzipped = have >= sizeof magic && memcmp(s->raw, magic, sizeof magic) == 0;
-	s->z.next_in = s->raw;
-	s->z.avail_in = (uInt)have;
-	if (s->gzipped && inflateInit2(&s->z, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
-		fail("out of memory");
+	s->decompressor = decompressor_new(s->unread, s->name);
 }
 
-static size_t read_gzipped(Source *s, void *into, size_t size)
+static size_t read_compressed(Source *s, void *into, size_t size)
 {
-	const uInt room = (uInt)MIN(size, (size_t)UINT_MAX);
+	size_t got;
 
-	s->z.next_out = into;
-	s->z.avail_out = room;
-	while (s->z.avail_out == room) {
-		if (!s->z.avail_in) {
-			s->z.next_in = s->raw;
-			s->z.avail_in = (uInt)read_some(s, s->raw, sizeof s->raw);
-		}
-		if (!s->z.avail_in && !s->inside_member)
+	while (!(got = decompressor_run(s->decompressor, &s->unread, into, size))) {
+		if (s->ended) {
+			decompressor_check_end(s->decompressor);
 			break;
-		const int status = inflate(&s->z, Z_NO_FLUSH);
-
-		s->inside_member = status != Z_STREAM_END;
-		if (status == Z_STREAM_END)
-			inflateReset(&s->z);
-		else if (status != Z_OK)
-			fail("%s: the gzip data is %s", s->name, status == Z_BUF_ERROR ? "cut off" : "damaged");
+		}
+		s->unread = (Span){.data = s->raw, .size = read_some(s, s->raw, sizeof s->raw)};
 	}
-	return room - s->z.avail_out;
+	return got;
 }
 
 size_t source_read(Source *s, void *into, size_t size)
@@ -114,15 +115,14 @@ size_t source_read(Source *s, void *into, size_t size)
 		memmove(s->peeked, s->peeked + taken, s->peeked_count -= taken);
 		return taken;
 	}
-	if (s->gzipped)
-		return read_gzipped(s, into, size);
-	if (!s->z.avail_in)
+	if (s->decompressor)
+		return size ? read_compressed(s, into, size) : 0;
+	if (!s->unread.size)
 		return read_some(s, into, size);
-	const size_t taken = MIN(size, (size_t)s->z.avail_in);
+	const size_t taken = MIN(size, s->unread.size);
 
-	memcpy(into, s->z.next_in, taken);
-	s->z.next_in += taken;
-	s->z.avail_in -= (uInt)taken;
+	memcpy(into, s->unread.data, taken);
+	s->unread = span_skip(s->unread, taken);
 	return taken;
 }
 
@@ -145,14 +145,13 @@ size_t source_peek(Source *s, char bytes[static SOURCE_PEEK])
 
 bool source_ready(const Source *s)
 {
-	return s->ended || s->peeked_count || s->z.avail_in ||
+	return s->ended || s->peeked_count || s->unread.size ||
 	       poll(&(struct pollfd){.fd = s->fd, .events = POLLIN}, 1, 0) > 0;
 }
 
 void source_close(Source *s)
 {
-	if (s->gzipped)
-		inflateEnd(&s->z);
+	decompressor_free(s->decompressor);
 	close(s->fd);
 	free(s);
 }

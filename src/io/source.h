@@ -1,6 +1,6 @@
-/* source.h: the bytes of one file, plain or gzipped (in any number of members). "-" is stdin.
+/* source.h: the bytes of one file, plain or compressed as decompress.h says. "-" is stdin.
  *
- * Nothing seeks, so pipes work. A read error or a cut-off gzip member exits, naming the file.
+ * Nothing seeks, so pipes work. A read error or cut-off compressed data exits, naming the file.
  */
 #pragma once
 #include <stdbool.h>
@@ -22,5 +22,7 @@ size_t source_peek(Source *s, char bytes[static SOURCE_PEEK]);
 bool source_ready(const Source *s);
 void source_close(Source *s);
 
-/* A list of file operands, or the list {"-"} if it is NULL or empty. */
+/* From now on the regular file that `fd` writes to is refused as an input: a filter would read its output for ever. */
+void source_protect_output(int fd);
+/* A list of file operands, or the list {"-"} if it is NULL or empty. One that is the output is refused at once. */
 char *const *source_paths(char *const *operands);

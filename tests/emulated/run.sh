@@ -16,7 +16,8 @@ make_root() {
 	: >"$state/status"
 	"${apt[@]}" update
 	"${apt[@]}" install -y --download-only --no-install-recommends \
-		zlib1g-dev libopenblas-dev libutf8proc-dev libjansson-dev libcsv-dev libpcre2-dev libcmocka-dev
+		zlib1g-dev libbz2-dev liblzma-dev libzstd-dev \
+		libopenblas-dev libutf8proc-dev libjansson-dev libjson-c-dev libcsv-dev libpcre2-dev libcmocka-dev
 	for package in "$state"/archives/*.deb; do
 		dpkg-deb --extract "$package" "$root.new"
 	done
