@@ -1,7 +1,8 @@
-/* word_vectors.h: static vectors from the text formats of GloVe, word2vec and fastText.
+/* word_vectors.h: static vectors from the text formats of GloVe, word2vec and fastText, and word2vec's binary one.
  *
- * A line is a word and its numbers, split by spaces. The last two formats begin with a line that gives the counts of
- * words and of numbers. A word that is listed again keeps its first vector.
+ * A line is a word and its numbers, split by spaces or tabs. All but GloVe's begin with a line that gives the counts of
+ * words and of numbers. A word that is listed again keeps its first vector. Words that are not UTF-8 are skipped, and
+ * counted in a warning.
  */
 #pragma once
 #include "io/reader.h"

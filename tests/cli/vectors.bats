@@ -75,6 +75,22 @@ vector() {
 	near "$(vector 1 1 1 --vectors "$TABLE" --pool weighted <<<'the cat')" 0.333765 1e-5
 }
 
+@test "vectors may have tabs, be binary, or hold words that were cut inside a character" {
+	printf 'the\t1 0\r\ncat\t0\t2\t\r\n' >tabs
+	printf '2  2\n  the  1  0\ncat  0  2\n' | xz >aligned
+	printf '2 2\nthe \0\0\x80\x3f\0\0\0\0\ncat \0\0\0\0\0\0\0\x40\n' >word2vec.bin
+	printf '3 2\nthe \0\0\x80\x3f\0\0\0\0ox \n \n \r\n  cat \0\0\0\0\0\0\0\x40' | gzip >gensim.bin.gz
+	printf '3 2\n\xd0\xb4\xd0 5 5\nthe 1 0\ncat 0 2\n' >cut.vec
+	for table in tabs aligned word2vec.bin gensim.bin.gz cut.vec; do
+		same "$(embed --vectors "$table" --dump <<<'the cat' 2>>errors | column vector | tr '\n' ,)" '1 0,0 2,'
+	done
+	[[ $(<errors) == 'embed: cut.vec: skipped 1 of 3 words, as not UTF-8'* ]]
+	refuses 1 'cut off or damaged at word 2' embed --vectors <(head -c -3 word2vec.bin) <<<a
+	refuses 1 'earlier stage failed' embed --vectors <(printf 'a 1 2\n\0') <<<a
+	refuses 1 'only embed --vectors reads' gen word2vec.bin -p a
+	refuses 1 'fastText binary model: give the .vec' embed --vectors <(printf '\xba\x16\x4f\x2f\x0c\0\0\0') <<<a
+}
+
 @test "--npy writes a NumPy array with a row for each word" {
 	printf 'the \xe2\x80\xa9 cat\ndog\n' | embed --vectors "$TABLE" --npy >array
 	head -c 128 array | grep -aq "NUMPY.*'descr': '<f4', 'fortran_order': False, 'shape': (3, 2)}"
