@@ -1,4 +1,4 @@
-/* tok: raw text, CSV, TSV, JSON or JSON Lines to lines of tokens, and tokens back to text. */
+/* tok: raw text, CSV, TSV, JSON or CoNLL to lines of tokens, and tokens back to text. */
 #include <limits.h>
 
 #include "cmd/cli.h"
@@ -10,7 +10,7 @@
 #include "token/subword_tokens.h"
 
 typedef struct {
-	bool join, sentences, mark, whole, with_name, unique, group, drop_missing, dates, null;
+	bool join, keep_case, sentences, mark, whole, with_name, unique, group, drop_missing, dates, null;
 	int format, date_order, max_tokens;
 	const char *fields, *styles, *punkt, *model;
 	TextList stop_lists, substitutions;
@@ -20,6 +20,7 @@ typedef struct {
 	Flags flags;
 	RecordSettings input;
 	FieldTokenizer tokeniser;
+	bool default_style;
 	SubwordTokens subwords;
 	Punkt *punkt;
 	Table stop_words, written;
@@ -52,20 +53,20 @@ static void check_usage(const Flags *f, const Option *options)
 		                                                                             : f->with_name
 		                                                                                     ? "with-name"
 		                                                                                     : "from");
-	if (f->fields && f->format == FORMAT_TEXT)
-		fail_usage("--from text has no fields to choose");
+	if (f->fields && (f->format == FORMAT_TEXT || f->format == FORMAT_PARAGRAPHS))
+		fail_usage("--from %s has no fields to choose", f->format == FORMAT_TEXT ? "text" : "paragraphs");
 }
 
 static char **parse(int argc, char **argv, Job *job)
 {
-	static const char *const formats[] = {"text", "tsv", "csv", "json", "jsonl", NULL};
+	static const char *const formats[] = {"text", "tsv", "csv", "json", "jsonl", "conll", "paragraphs", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	Flags *f = &job->flags;
 	const Option options[] = {
 		{'s', "sentences", "a sentence a line; marked instead in several fields or a whole file",
 	         OPT_FLAG(&f->sentences)},
 		{'m', "mark-sentences", "put U+2029 between the sentences of a field", OPT_FLAG(&f->mark)},
-		{'k', "keep-case", "do not lower-case", OPT_FLAG(&job->tokeniser.words.keep_case)},
+		{'k', "keep-case", "do not lower-case", OPT_FLAG(&f->keep_case)},
 		{0, "style", "nltk, keras, space, code or raw; one, or one a field", OPT_TEXT(&f->styles, "LIST")},
 		{0, "punkt", "find sentences as NLTK does, with its punkt_tab/english folder",
 	         OPT_TEXT(&f->punkt, "DIR")},
@@ -74,7 +75,7 @@ static char **parse(int argc, char **argv, Job *job)
 		{'d', "detokenise", "join tokens into prose, or into code", OPT_FLAG(&f->join)},
 		{'z', "null", "with -d, end records with NUL, since code may hold line breaks", OPT_FLAG(&f->null)},
 		{0, "from", "the format, if not the extension's", OPT_CHOICE(&f->format, formats)},
-		{'f', "fields", "columns or keys, by name or number; A|B is B where A is blank",
+		{'f', "fields", "columns or keys, by name or number; A.B is inside A; A|B is B where A is blank",
 	         OPT_TEXT(&f->fields, "LIST")},
 		{'w', "whole", "a record a file", OPT_FLAG(&f->whole)},
 		{0, "paste", "the files are the fields of one record, line by line", OPT_FLAG(&job->input.paste)},
@@ -96,14 +97,15 @@ static char **parse(int argc, char **argv, Job *job)
 		{0},
 	};
 
-	*f = (Flags){.format = FORMAT_BY_NAME, .date_order = DATES_UNKNOWN_ORDER, .styles = "nltk"};
-	char **paths =
-		cli_parse(argc, argv,
-	                  "[OPTION...] [FILE...]\n"
-	                  "Cut text, CSV, TSV, JSON or JSON Lines into lower-cased word tokens, a record a line.",
-	                  options);
+	*f = (Flags){.format = FORMAT_UNKNOWN, .date_order = DATES_UNKNOWN_ORDER, .styles = "nltk"};
+	char **paths = cli_parse(
+		argc, argv,
+		"[OPTION...] [FILE...]\n"
+		"Cut text, CSV, TSV, JSON, JSON Lines or CoNLL into lower-cased word tokens, a record a line.",
+		options);
 
 	check_usage(f, options);
+	job->default_style = !cli_given("style");
 	return paths;
 }
 
@@ -128,6 +130,12 @@ static void set_up(Job *job)
 	job->input.selection = selection_parse(f->fields);
 	job->input.tabbed = t->styles.count > 1 || f->group;
 	job->input.sparse = f->drop_missing;
+	job->input.unwrap = f->sentences && !f->mark;
+	for (size_t i = 0; i < 64; i++) {
+		const Style style = t->styles.at[MIN(i, t->styles.count - 1)];
+
+		job->input.copied |= (uint64_t)(f->model || style == STYLE_CODE || style == STYLE_RAW) << i;
+	}
 }
 
 static void write_line(Job *job, Span line, const Reader *in)
@@ -174,13 +182,29 @@ static size_t convert_pieces(Job *job, const SpanList *fields, const Reader *in)
 	return empty;
 }
 
-static void write_record(Job *job, const SpanList *fields, const Reader *in)
+/* A tagged sentence needs a label for each word, so by default its tokens stay as they are, and it is never split. */
+static void set_style(Job *job, bool on_lines, bool tagged)
 {
+	const Flags *f = &job->flags;
+	FieldTokenizer *t = &job->tokeniser;
+
+	if (job->default_style)
+		t->styles.at[0] = tagged ? STYLE_SPACE : STYLE_NLTK;
+	t->words.keep_case = f->keep_case || (tagged && job->default_style);
+	t->words.layout = tagged                    ? SENTENCES_SPACED
+	                  : on_lines                ? SENTENCES_ON_LINES
+	                  : f->sentences || f->mark ? SENTENCES_MARKED
+	                                            : SENTENCES_SPACED;
+}
+
+static void write_record(Job *job, const SpanList *fields, const Records *records)
+{
+	const Reader *in = records_reader(records);
 	const Flags *f = &job->flags;
 	FieldTokenizer *t = &job->tokeniser;
 	const bool on_lines = f->sentences && !f->mark && !f->whole && fields->count == 1;
 
-	t->words.layout = on_lines ? SENTENCES_ON_LINES : f->sentences || f->mark ? SENTENCES_MARKED : SENTENCES_SPACED;
+	set_style(job, on_lines, records_are_tokens(records));
 	job->line.count = 0;
 	const size_t empty = f->model ? convert_pieces(job, fields, in)
 	                              : (f->join ? fields_detokenize : fields_tokenize)(t, fields, &job->line);
@@ -222,7 +246,7 @@ int main(int argc, char **argv)
 	Records *in = records_open(paths, &job.input);
 
 	while (records_next(in, &fields)) {
-		write_record(&job, &fields, records_reader(in));
+		write_record(&job, &fields, in);
 		if (!records_ready(in))
 			output_flush(stdout);
 	}

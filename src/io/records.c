@@ -1,8 +1,11 @@
 #include "io/records.h"
 
 #include "base/unicode.h"
+#include "io/conll.h"
+#include "io/conll_detect.h"
 #include "io/delimited.h"
 #include "io/json_records.h"
+#include "io/paragraphs.h"
 #include "io/paste.h"
 
 enum { TABLE_LINES = 5 };    /* this many lines with the same number of tabs are no accident */
@@ -18,52 +21,47 @@ struct Records {
 	Format format;
 	Delimited *delimited;
 	JsonRecords *json;
+	Conll *conll;
+	Paragraphs *paragraphs;
 	Buffer whole;
 	bool whole_given;
 	bool doubtful;             /* the file is read as text only by default, and so far it looks like a table */
 	size_t tabs, tabbed_lines; /* in each of its lines, and how many those are */
 };
 
-/* Takes the last extension, which may be empty, off a path. */
-static Span take_extension(Span *path)
+static bool starts_as_json(Reader *in)
 {
-	const char *dot = memrchr(path->data, '.', path->size);
-	const Span extension = dot ? span_skip(*path, (size_t)(dot + 1 - path->data)) : span_of("");
+	const Span start = span_without_bom(reader_peek(in, 1));
 
-	if (!dot || memchr(extension.data, '/', extension.size))
-		return span_of("");
-	path->size -= extension.size + 1;
-	return extension;
+	return scan_byte(start, scan_past(start, 0, "[ \t\r\n")) == '{';
 }
 
-static Span without_compression(const char *path)
+/* The format of the open file, which was not named by --from. */
+static Format guess_format(const Records *r, const char *path)
 {
-	Span name = span_of(path);
+	const RecordSettings *s = r->settings;
+	const bool named = s->selection.width && !s->selection.by_number;
+	Format format = format_by_name(path);
 
-	return scan_listed(take_extension(&name), "gz ") ? name : span_of(path);
-}
+	if (format == FORMAT_UNKNOWN && named) /* CSV's header tells its delimiter */
+		format = starts_as_json(r->in) ? FORMAT_JSON : FORMAT_CSV;
+	else if (format == FORMAT_UNKNOWN)
+		format = s->selection.width || s->tabbed ? FORMAT_TSV : FORMAT_TEXT;
+	if (format != FORMAT_TEXT && format != FORMAT_TSV && format != FORMAT_CSV)
+		return format;
+	const ConllLikeness likeness = conll_detect(r->in, named, format == FORMAT_CSV);
+	const Span start = reader_peek(r->in, 0);
+	const bool commas = format == FORMAT_CSV && scan_for(start, 0, ",;") < scan_for(start, 0, "\t\n");
 
-static Format format_of(const char *path, const RecordSettings *s)
-{
-	static const struct {
-		const char *extension;
-		Format format;
-	} known[] = {{"csv ", FORMAT_CSV},
-	             {"tsv tab ", FORMAT_TSV},
-	             {"json ", FORMAT_JSON},
-	             {"jsonl ndjson ", FORMAT_JSON_LINES}};
-	Span name = without_compression(path);
-
-	if (s->format != FORMAT_BY_NAME)
-		return s->format;
-	const Span extension = take_extension(&name);
-
-	for (size_t i = 0; i < COUNT_OF(known); i++)
-		if (scan_listed(extension, known[i].extension))
-			return known[i].format;
-	if (s->selection.width && !s->selection.by_number)
-		return FORMAT_CSV; /* whose header tells the delimiter */
-	return s->selection.width || s->tabbed ? FORMAT_TSV : FORMAT_TEXT;
+	if (likeness == CONLL_UNLIKE || (likeness == CONLL_CERTAIN && !commas))
+		return likeness == CONLL_UNLIKE ? format : FORMAT_CONLL;
+	fail("%s: this looks like CoNLL, with a word a line: %s--from conll to read its sentences, or --from %s to "
+	     "read "
+	     "a record a line",
+	     reader_name(r->in), commas ? "save it with tabs and use " : "use ",
+	     format == FORMAT_CSV                                            ? "csv"
+	     : format == FORMAT_TSV || scan_for(start, 0, "\t") < start.size ? "tsv"
+	                                                                     : "text");
 }
 
 static void open_file(Records *r, const char *path)
@@ -71,16 +69,23 @@ static void open_file(Records *r, const char *path)
 	const RecordSettings *s = r->settings;
 
 	r->in = reader_open_file(path);
-	r->format = format_of(path, s);
-	r->doubtful = r->format == FORMAT_TEXT && s->format == FORMAT_BY_NAME;
 	if (s->encoding)
 		reader_decode(r->in, s->encoding);
+	r->format = s->format == FORMAT_UNKNOWN ? guess_format(r, path) : s->format;
+	r->doubtful = r->format == FORMAT_TEXT && s->format == FORMAT_UNKNOWN;
 	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES || r->format == FORMAT_WHOLE)
 		reader_free_form(r->in);
 	if (r->format == FORMAT_CSV || r->format == FORMAT_TSV)
 		r->delimited = delimited_open(r->in, &s->selection, r->format == FORMAT_CSV);
 	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES)
-		r->json = json_records_open(r->in, &s->selection, r->format == FORMAT_JSON_LINES, s->sparse);
+		r->json = json_records_open(r->in, &s->selection,
+		                            (JsonSettings){.lines = r->format == FORMAT_JSON_LINES,
+		                                           .sparse = s->sparse,
+		                                           .copied = s->copied});
+	if (r->format == FORMAT_CONLL)
+		r->conll = conll_open(r->in, &s->selection);
+	if (r->format == FORMAT_PARAGRAPHS || (r->doubtful && s->unwrap))
+		r->paragraphs = paragraphs_open(r->in, r->doubtful ? PARAGRAPHS_IF_WRAPPED : PARAGRAPHS_ALWAYS);
 }
 
 static void close_file(Records *r)
@@ -89,6 +94,10 @@ static void close_file(Records *r)
 		delimited_close(r->delimited);
 	if (r->json)
 		json_records_close(r->json);
+	if (r->conll)
+		conll_close(r->conll);
+	if (r->paragraphs)
+		paragraphs_close(r->paragraphs);
 	if (r->in)
 		reader_close(r->in);
 	*r = (Records){.paths = r->paths,
@@ -129,7 +138,7 @@ static bool next_line(Records *r, SpanList *fields)
 {
 	Span line;
 
-	if (!reader_line(r->in, &line)) {
+	if (!(r->paragraphs ? paragraphs_next(r->paragraphs, &line) : reader_line(r->in, &line))) {
 		if (r->doubtful && r->tabbed_lines)
 			warning("%s: tabs were read as spaces (use --from tsv if they part fields)",
 			        reader_name(r->in));
@@ -137,7 +146,9 @@ static bool next_line(Records *r, SpanList *fields)
 	}
 	if (r->doubtful)
 		watch_for_table(r, line);
-	for (Span field; span_field(&line, r->format == FORMAT_TOKENS ? '\t' : '\n', &field);)
+	if (r->format != FORMAT_TOKENS)
+		ARRAY_PUSH(*fields, line);
+	for (Span field; r->format == FORMAT_TOKENS && span_field(&line, '\t', &field);)
 		ARRAY_PUSH(*fields, field);
 	return true;
 }
@@ -165,27 +176,21 @@ static bool next_in_file(Records *r, SpanList *fields)
 		return delimited_next(r->delimited, fields);
 	if (r->json)
 		return json_records_next(r->json, fields);
+	if (r->conll)
+		return conll_next(r->conll, fields);
 	return r->format == FORMAT_WHOLE ? next_whole(r, fields) : next_line(r, fields);
-}
-
-/* Whether the names differ in their extensions alone, as train.de and train.en do. */
-static bool share_stem(const char *a, const char *b)
-{
-	Span first = without_compression(a), second = without_compression(b);
-
-	return !span_equal(take_extension(&first), take_extension(&second)) && span_equal(first, second);
 }
 
 /* Follows each file's end. Parallel files may be meant as one text, so they get a warning and no more. */
 static void watch_for_pairs(Records *r)
 {
-	const bool guessed = r->format == FORMAT_TEXT && r->settings->format == FORMAT_BY_NAME;
+	const bool guessed = r->format == FORMAT_TEXT && r->settings->format == FORMAT_UNKNOWN;
 	const size_t lines = guessed ? reader_line_number(r->in) : 0;
 
 	r->common_lines = r->opened == 1 || lines == r->common_lines ? lines : 0;
 	if (r->paths[r->opened] || r->opened < 2 || !r->common_lines)
 		return;
-	if (share_stem(r->paths[0], r->paths[1]) ||
+	if (format_same_stem(r->paths[0], r->paths[1]) ||
 	    (r->opened == 2 && lines >= PARALLEL_LINES && strcmp(r->paths[0], r->paths[1]) != 0))
 		warning("%s and %s have as many lines, and were read one after the other: --paste pairs their lines, "
 		        "and --from text says that they are one text",
@@ -214,7 +219,14 @@ const Reader *records_reader(const Records *r)
 
 bool records_ready(const Records *r)
 {
-	return r->settings->paste ? paste_ready(&r->paste) : reader_ready(r->in);
+	if (r->settings->paste)
+		return paste_ready(&r->paste);
+	return r->paragraphs ? paragraphs_ready(r->paragraphs) : reader_ready(r->in);
+}
+
+bool records_are_tokens(const Records *r)
+{
+	return r->conll;
 }
 
 void records_close(Records *r)

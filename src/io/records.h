@@ -1,26 +1,18 @@
 /* records.h: the records of a list of files, in any of the formats that tok reads. Bad input exits, naming the line. */
 #pragma once
+#include "io/format.h"
 #include "io/reader.h"
 #include "io/selection.h"
 
-typedef enum {
-	FORMAT_BY_NAME = -1, /* by each file's extension */
-	FORMAT_TEXT,         /* a line is one field, whatever tabs it holds */
-	FORMAT_TSV,
-	FORMAT_CSV,
-	FORMAT_JSON,
-	FORMAT_JSON_LINES,
-	FORMAT_WHOLE,  /* a file is one field */
-	FORMAT_TOKENS, /* tok's own output: any number of fields in a line */
-} Format;
-
 typedef struct {
-	Format format;
+	Format format; /* FORMAT_UNKNOWN: by each file's name and first lines */
 	Selection selection;
 	const char *encoding; /* NULL for UTF-8 */
 	bool tabbed;          /* several fields are expected, so a file with no telling extension is TSV */
 	bool paste;           /* the files are the fields of one record, line by line */
-	bool sparse;          /* see json_records_open */
+	bool sparse;          /* as in JsonSettings */
+	uint64_t copied;      /* as in JsonSettings */
+	bool unwrap;          /* a file that is text only by default is read by paragraphs if it is hard-wrapped */
 } RecordSettings;
 
 typedef struct Records Records;
@@ -30,4 +22,5 @@ Records *records_open(char *const *paths, const RecordSettings *settings); /* bo
 bool records_next(Records *r, SpanList *fields);
 const Reader *records_reader(const Records *r); /* of the latest record */
 bool records_ready(const Records *r);           /* false if the next record would have to be waited for */
+bool records_are_tokens(const Records *r);      /* the latest record is one sentence, and is already cut into tokens */
 void records_close(Records *r);

@@ -38,13 +38,9 @@ static size_t find_name(Span wanted, const SpanList *names, Buffer *simplified)
 	return found;
 }
 
-size_t selection_find(const Selection *s, size_t choice, const SpanList *names)
+size_t selection_find_name(Span name, const SpanList *names)
 {
-	const Span name = s->choices.at[choice].name;
 	Buffer wanted = {0}, other = {0};
-
-	if (s->by_number)
-		return (size_t)scan_number(name) <= names->count ? (size_t)scan_number(name) - 1 : SELECTION_ABSENT;
 	size_t found = find_name(name, names, NULL);
 
 	if (found == SELECTION_ABSENT)
@@ -52,6 +48,15 @@ size_t selection_find(const Selection *s, size_t choice, const SpanList *names)
 	free(wanted.at);
 	free(other.at);
 	return found;
+}
+
+size_t selection_find(const Selection *s, size_t choice, const SpanList *names)
+{
+	const Span name = s->choices.at[choice].name;
+
+	if (s->by_number)
+		return (size_t)scan_number(name) <= names->count ? (size_t)scan_number(name) - 1 : SELECTION_ABSENT;
+	return selection_find_name(name, names);
 }
 
 void selection_refuse(const Selection *s, size_t choice, const SpanList *names, const char *file, size_t line)

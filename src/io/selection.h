@@ -20,7 +20,9 @@ typedef struct {
 /* From a borrowed list such as "title|headline,text" or "2,1". NULL chooses none; an empty name is bad usage. */
 Selection selection_parse(const char *list);
 
-/* The index of the chosen column among `names`. If no name is the same, case and outer spaces are disregarded. */
+/* The index of a name among `names`. If none is the same, case and outer spaces are disregarded. */
+size_t selection_find_name(Span name, const SpanList *names);
+/* The same for a choice, which may be a number. */
 size_t selection_find(const Selection *s, size_t choice, const SpanList *names);
 /* Exits, saying why a choice (or, with none made, nothing) was not found among `names`, and listing them. */
 _Noreturn void selection_refuse(const Selection *s, size_t choice, const SpanList *names, const char *file,

@@ -30,7 +30,7 @@ gives() {
 @test "other encodings are refused until they are named" {
 	printf 'ok\ncr\xe8me\n' >latin.txt
 	refuses 1 'latin.txt:2: .* not UTF-8 .*--encoding' bash -c 'tok latin.txt >/dev/null'
-	refuses 1 'stdin:1: .*unpack an archive' tok < <(tar c latin.txt)
+	refuses 1 'stdin: this is a tar file' tok < <(tar c latin.txt)
 	same "$(tok --encoding latin1 latin.txt)" $'ok\ncrème'
 	same "$(printf 'a\tb\nCrème\t1\n' | iconv -f UTF-8 -t UTF-16 | tok --encoding UTF-16 -f a)" crème
 	same "$(tok latin.txt 2>/dev/null | tr '\0\n' '0|')" 'ok|0'
@@ -116,7 +116,7 @@ gives() {
 	refuses 1 'never closed' json '[{"a": 1}' -f a
 	refuses 1 "',' or ']' expected" json '[{"a": 1} {"a": 2}]' -f a
 	refuses 1 'not valid JSON' json '[{"a": 1},' -f a
-	refuses 1 'depth' json "$(printf '[%.0s' {1..5000})" -f 1
+	refuses 1 'too deep' json "$(printf '[%.0s' {1..5000})" -f 1
 }
 
 @test "--paste makes a field of each file's line, whatever tabs it holds" {
@@ -151,4 +151,92 @@ gives() {
 	same "$(tok -f mr,ref,id --group -u --drop-missing a.csv | tr '\t\n' '|/')" 'b x|one .|1|three|3/a|two|2/'
 	same "$(tok --group <<<$'a\t1\nb\t2\na\t3')" $'a\t1\t3\nb\t2'
 	refuses 1 'needs two fields' tok -f mr --group a.csv
+}
+
+@test "a letter that an encoding holds back for its accent is not lost at the end" {
+	printf 'Hue' >a
+	same "$(tok --encoding CP1258 a a)" $'hue\nhue'
+	same "$(printf '\xe0\xe1' | tok --encoding CP1255)" 'אב'
+}
+
+@test "JSON fields may lie inside objects, and records under a key" {
+	json() { tok --from json "${@:2}" <<<"$1" | tr '\t\n' '|/'; }
+	same "$(json '{"t": {"en": "One", "FR": "Un"}} {"t": null}' -f t.fr,t.en)" 'un|one/|/'
+	same "$(json '{"a.b": "key", "a": {"b": "path", "c.d": {"e": "deep"}}}' -f a.b,a.c.d.e)" 'key|deep/'
+	same "$(json '{"turns": [{"say": "Hi"}, {"say": "Bye"}]}' -f turns.2.say,turns.1.say)" 'bye|hi/'
+	local wrapped='{"q": "title", "result": {"tags": ["x"], "rows": [{"q": "A", "a": "B"}, {"q": "C"}]}}'
+	same "$(json "$wrapped$wrapped" -f q,a)" 'a|b/c|/a|b/c|/'
+	same "$(json "$wrapped" -f q)" 'title/'
+	same "$(json "$wrapped" -f result.rows.q)" 'a/c/'
+	same "$(json '{"q": "A"} {"replies": [{"q": "B"}]}' -f q)" 'a//'
+	same "$(json '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f test.q)" 'b/'
+	same "$(tok -f q <<<'{"q": "Piped, unnamed"}')" 'piped , unnamed'
+	refuses 1 "under both 'dev' and 'test'" json '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f q
+	refuses 1 "no field 'en'; the fields are id, t.en$" json '{"id": 1, "t": {"en": "One"}}' -f en
+	refuses 1 "no field 'q' .* jq" json '{"books": [{"pages": [{"qs": [{"q": "Why?"}]}]}]}' -f q
+	refuses 1 "no field 'pages.q' .* jq" json '[{"pages": [{"q": "Why?"}]}]' -f pages.q
+}
+
+@test "a JSON array is sentences or words, and lines where the text is copied" {
+	json() { tok --from json -f a "${@:2}" <<<"{\"a\": $1}" | tr '\n' /; }
+	same "$(json '["Market day", "Prices fell", "Nobody came"]' -s)" 'market day/prices fell/nobody came/'
+	same "$(json '["今天的天气很好", "我们一起去公园散步"]' -s)" '今天的天气很好/我们一起去公园散步/'
+	same "$(json '["Prices", "fell", "in", "May"]' -s)" 'prices fell in may/'
+	same "$(json '[["Prices", "fell"], ["So", "what"]]' -s)" 'prices fell/so what/'
+	same "$(json '[0, 3, 0]')" '0 3 0/'
+	same "$(json '["x = 1", "y = 2"]' --style code | tr -d / | tok -d --style code)" $'x = 1\ny = 2'
+}
+
+@test "JSON is read as Python writes it" {
+	cat >a.jsonl <<-'END'
+		{"id": 18000000000000000001, "t": "half \udc00\ud83d", "x": -Infinity}
+		{"id": 9007199254740993.0, "t": "old", "t": "a\u0000b", "x": 123456789012345678901234567890}
+		{"id": 1.50E+400, "t": NaN, "late": "here"}
+	END
+	same "$(tok -f id,t --style raw a.jsonl | tr '\t\n' '|/')" '18000000000000000001|half ��/9007199254740993.0|a b/1.50E+400|/'
+	same "$(tok -f late a.jsonl | tr '\n' /)" '//here/'
+	refuses 1 "a.jsonl:2: the field 'x' .* would lose digits" bash -c 'tok -f x a.jsonl >/dev/null'
+	refuses 1 "no field 'b'" timeout 60 tok --from jsonl -f b < <(yes '{"a": 1}' 2>/dev/null)
+}
+
+TAGGED="Dr. Roe ca n't pay .|O B-PER O O O O/# 1 won|O O O/"
+
+# tagged SEPARATOR: the two sentences above, a word a line.
+tagged() {
+	printf '%s\n' 'Dr. O' 'Roe B-PER' 'ca O' "n't O" 'pay O' '. O' '' '# O' '1 O' 'won O' | tr ' ' "$1"
+}
+
+@test "CoNLL gives sentences with a label for each word, whatever the file is called" {
+	tagged ' ' | tee a.conll >a.txt
+	tagged '\t' | sed 's/^$/\t/; s/$/\r/' >a.tsv
+	{ printf -- '-DOCSTART- -X- O\n\n# id = 7\n' && tagged ' ' | sed 's/ / X  /'; } | bzip2 >train
+	for file in a.conll a.txt a.tsv train; do
+		same "$(tok -s "$file" | tr '\t\n' '|/')" "$TAGGED"
+	done
+	same "$(tagged '\t' | while read -r line; do echo "$line" && sleep 0.01; done | tok | tr '\t\n' '|/')" "$TAGGED"
+	same "$({ printf 'Word\tTag\n' && sleep 0.05 && cat a.tsv; } | tok -f word,tag | tr '\t\n' '|/')" "$TAGGED"
+	same "$(tok -f 3,1 --style raw,space train | head -1)" $'O B-PER O O O O\tdr. roe ca n\'t pay .'
+	same "$(tok --from tsv a.tsv | wc -l)" 10
+	refuses 1 'no field 4; there are 3' tok -f 1,4 train
+	refuses 1 'stdin:2: expected 2 columns with spaces between them, found 3' tok --from conll <<<$'a O\nb c O\nd O'
+}
+
+@test "CoNLL-U loses its comments, ranges and empty nodes, and a word with a space stays one" {
+	printf '%s\n' '# text = Va al 10 000' '1,Va,ir,VERB' '2-3,al,_,_' '2,a,a,ADP' '3,el,el,DET' '3.1,x,x,X' '4,10 000,_,NUM' |
+		sed '/^#/!s/$/,_,_,0,dep,_,_/' | tr , '\t' >a.conllu
+	same "$(tok a.conllu)" $'Va a el 10_000\tVERB ADP DET NUM'
+	same "$(tok -f 3,1 a.conllu)" $'ir a el _\t1 2 3 4'
+	same "$(tok --from conll -f lemma,UPOS <a.conllu)" $'ir a el _\tVERB ADP DET NUM'
+}
+
+@test "what may be CoNLL is refused until its format is named, and verse and lists are not" {
+	printf 'We\tpron\nran\tverb\n\nGo\tverb\nhome\tnoun\n' >a.tsv
+	refuses 1 'a.tsv: this looks like CoNLL.*--from conll.*--from tsv' tok a.tsv
+	same "$(tok --from conll a.tsv | tail -1)" $'Go home\tverb noun'
+	refuses 1 'CoNLL.*--from text' tok <<<$'We PRP\nran VBD\n\nGo VB\nhome NN'
+	tagged , >a.csv
+	refuses 1 'CoNLL.*save it with tabs' tok -f 1,2 a.csv
+	same "$(tok <<<$'Cold rain\nOld road\n\nNo light\nNo end' | wc -l)" 5
+	same "$(tok <<<$'Chapter 1\nChapter 2\n\nPART ONE\nPART TWO' | wc -l)" 5
+	same "$(tok --from tsv <<<$'cat\tKatze\ndog\tHund' | wc -l)" 2
 }

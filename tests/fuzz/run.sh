@@ -20,6 +20,18 @@ make_checkpoints() {
 	done
 }
 
+# Those that tests/stored lacks.
+make_samples() {
+	local packer
+	for packer in gzip bzip2 xz zstd; do
+		"$packer" <text.txt >"text.$packer"
+	done
+	printf '2 2\nann \0\0\x80\x3f\0\0\0\0\nlives \0\0\0\0\0\0\0\x40\n' >word2vec.bin
+	printf -- '-DOCSTART- -X- O\n\nAnn NNP B-PER\nran VBD O\n\n# # O\n1 CD O\n' >tagged.txt
+	printf '%s\t_\tX\t_\t_\t0\tdep\t_\t_\n' $'1-2\tdel' $'1\tde' $'2\tel' $'2.1\ta b' | sed '1i # text = del' >tagged.conllu
+	echo '{"n": NaN, "data": [{"a": {"b": [["x", "y"], ["z \ud83d"]]}, "c": [1.50, 2]}, {"c": ["A b", null]}]}' >nested.json
+}
+
 # Each case starts from its sample, after a byte that holds its number.
 plant() {
 	local number=0 file
@@ -47,6 +59,7 @@ scratch=$(mktemp -d)
 cp -r "$here/../stored/." "$scratch"
 cd "$scratch"
 make_checkpoints
+make_samples
 if [[ $folder ]]; then
 	fuzz
 else
