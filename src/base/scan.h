@@ -64,6 +64,21 @@ static inline size_t scan_for(Span text, size_t at, const char *set)
 	return at;
 }
 
+/* Whether every byte is ASCII. */
+static inline bool scan_ascii(Span text)
+{
+	uint64_t all = 0, eight;
+	size_t at = 0;
+
+	for (; text.size - at >= sizeof eight; at += sizeof eight) {
+		memcpy(&eight, text.data + at, sizeof eight);
+		all |= eight;
+	}
+	for (; at < text.size; at++)
+		all |= (unsigned char)text.data[at];
+	return !(all & UINT64_MAX / 255 << 7);
+}
+
 static inline char scan_lower(unsigned char c)
 {
 	return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);

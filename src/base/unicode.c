@@ -53,10 +53,20 @@ Span unicode_strip(Span text)
 	return text;
 }
 
+CodePoint unicode_to_lower(CodePoint c)
+{
+	return c < 0x80 ? (CodePoint)scan_lower((unsigned char)c) : (CodePoint)utf8proc_tolower((utf8proc_int32_t)c);
+}
+
+size_t unicode_encode(char bytes[static 4], CodePoint c)
+{
+	return (size_t)utf8proc_encode_char((utf8proc_int32_t)c, (utf8proc_uint8_t *)bytes);
+}
+
 void unicode_put(Buffer *out, CodePoint c)
 {
 	ARRAY_RESERVE(*out, out->count + 4);
-	out->count += (size_t)utf8proc_encode_char((utf8proc_int32_t)c, (utf8proc_uint8_t *)out->at + out->count);
+	out->count += unicode_encode(out->at + out->count, c);
 }
 
 /* Unicode's Case_Ignorable: marks, modifiers, format characters and the punctuation found inside words. */
@@ -141,21 +151,32 @@ void unicode_capitalise(Buffer *out, Span word)
 	buffer_add(out, span_skip(word, rest));
 }
 
-/* Whether NFC may change the character or the one before it: it is a mark, a Hangul vowel or final consonant, or one of
- * the letters, such as Hindi's with a nukta, that NFC spells in two parts.
- */
-static bool combines(CodePoint c)
+/* Whether the character may compose with the one before it: it is a mark, or a Hangul vowel or final consonant. */
+static bool combines(CodePoint c, const utf8proc_property_t *p)
+{
+	return p->category == UTF8PROC_CATEGORY_MN || p->category == UTF8PROC_CATEGORY_MC ||
+	       (c >= 0x1161 && c <= 0x1175) || (c >= 0x11a8 && c <= 0x11c2);
+}
+
+static bool combines_at(Span text, size_t at)
+{
+	const CodePoint c = unicode_at(text, at);
+
+	return combines(c, utf8proc_get_property((utf8proc_int32_t)c));
+}
+
+/* NFC leaves alone all below U+0300, and whatever neither combines nor has a canonical decomposition. */
+static bool may_change(CodePoint c)
 {
 	if (c < 0x300)
 		return false;
 	const utf8proc_property_t *p = utf8proc_get_property((utf8proc_int32_t)c);
 
-	return p->category == UTF8PROC_CATEGORY_MN || p->category == UTF8PROC_CATEGORY_MC || p->comp_exclusion ||
-	       (c >= 0x1161 && c <= 0x11c2);
+	return combines(c, p) || (p->decomp_seqindex != UINT16_MAX && !p->decomp_type);
 }
 
-/* Where the first character from `at` on that combines starts, or the text's size. */
-static size_t find_combining(Span text, size_t at)
+/* Where the first character from `at` on that NFC may change starts, or the text's size. */
+static size_t find_changeable(Span text, size_t at)
 {
 	while (at < text.size) {
 		uint64_t eight = UINT64_MAX;
@@ -165,7 +186,7 @@ static size_t find_combining(Span text, size_t at)
 			memcpy(&eight, text.data + at, sizeof eight);
 		if (eight & TOP_BITS) {
 			next = at;
-			if (combines(unicode_next(text, &next)))
+			if (may_change(unicode_next(text, &next)))
 				break;
 		}
 		at = next;
@@ -181,13 +202,14 @@ Span unicode_compose(Buffer *scratch, Span text)
 	size_t done = 0;
 
 	scratch->count = 0;
-	for (size_t start; (start = find_combining(text, done)) < text.size;) {
-		utf8proc_int32_t points[(MAX_MARKS + 1) * MAX_DECOMPOSITION + 1];
+	for (size_t start; (start = find_changeable(text, done)) < text.size;) {
+		utf8proc_int32_t points[(MAX_MARKS + 2) * MAX_DECOMPOSITION + 1];
 		size_t end = start;
 
-		for (int marks = 0; marks < MAX_MARKS && combines(unicode_at(text, end)); marks++)
+		unicode_next(text, &end);
+		for (int marks = 0; marks < MAX_MARKS && combines_at(text, end); marks++)
 			unicode_next(text, &end);
-		if (start > done)
+		if (start > done && combines_at(text, start))
 			unicode_previous(text, &start);
 		const utf8proc_ssize_t count =
 			utf8proc_decompose((const utf8proc_uint8_t *)text.data + start, (utf8proc_ssize_t)(end - start),

@@ -101,6 +101,9 @@ static inline bool unicode_is_sure_stop(CodePoint c)
 	                     c == U'។' || c == U'。' || c == U'！' || c == U'？');
 }
 
+/* The bytes with which the stops start in UTF-8, for scan_for. */
+#define UNICODE_STOP_BYTES ".?!\xd6\xd8\xdb\xe0\xe1\xe2\xe3\xef"
+
 /* Whether a sentence may end with the character. */
 static inline bool unicode_is_stop(CodePoint c)
 {
@@ -124,7 +127,20 @@ static inline bool unicode_is_unspaced(CodePoint c)
 	                      (c >= 0xff01 && c <= 0xff9f) || (c >= 0x20000 && c <= 0x3ffff));
 }
 
-unsigned unicode_width(CodePoint c); /* the columns that it takes on a terminal */
+/* A raised digit or a dagger, as marks a footnote. */
+static inline bool unicode_is_superscript(CodePoint c)
+{
+	return c == U'¹' || c == U'²' || c == U'³' || c == U'⁰' || (c >= U'⁴' && c <= U'⁹') || c == U'†' || c == U'‡';
+}
+
+static inline bool unicode_is_cyrillic(CodePoint c)
+{
+	return c >= 0x400 && c <= 0x52f;
+}
+
+CodePoint unicode_to_lower(CodePoint c); /* Unicode's simple mapping, which takes no account of the neighbours */
+size_t unicode_encode(char bytes[static 4], CodePoint c); /* as UTF-8; returns how many bytes that took */
+unsigned unicode_width(CodePoint c);                      /* the columns that it takes on a terminal */
 
 /* The first byte from `at` on that starts no white space, or the text's size. */
 static inline size_t unicode_skip_space(Span text, size_t at)
@@ -155,7 +171,7 @@ void unicode_put(Buffer *out, CodePoint c); /* appends it as UTF-8 */
 void unicode_capitalise(Buffer *out, Span word);
 void unicode_lower(Buffer *out, Span text); /* appends str.lower(); `text` must not lie in `out` */
 
-/* The text with its accents composed (NFC), so that equal words have equal bytes: `text` itself if it has nothing to
- * compose, else the contents of `scratch`.
+/* The text in Normalization Form C, so that equal words have equal bytes: `text` itself if none of its characters
+ * can change, else the contents of `scratch`.
  */
 Span unicode_compose(Buffer *scratch, Span text);
