@@ -1,6 +1,7 @@
 #include "text/words.h"
 
 #include "base/unicode.h"
+#include "text/boundary.h"
 #include "text/treebank.h"
 
 /* Keras's text_to_word_sequence: ASCII punctuation but for the apostrophe is a space, and other white space is not. */
@@ -34,6 +35,16 @@ static void tokenize_at_spaces(Buffer *out, Span text)
 	}
 }
 
+/* The Treebank's rules split off only a full stop that ends their text, so footnote marks after it go separately. */
+static void tokenize_nltk(WordTokenizer *w, Span sentence)
+{
+	const size_t size = w->punkt ? sentence.size : boundary_before_footnotes(sentence);
+
+	treebank_tokenize(&w->tokens, (Span){sentence.data, size});
+	if (size < sentence.size)
+		treebank_tokenize(&w->tokens, span_skip(sentence, size));
+}
+
 static Span lowered(WordTokenizer *w, Span text)
 {
 	w->lowered.count = 0;
@@ -46,7 +57,7 @@ static Span tokenize_sentence(WordTokenizer *w, Span sentence)
 {
 	w->tokens.count = 0;
 	if (w->style == WORDS_NLTK)
-		treebank_tokenize(&w->tokens, sentence);
+		tokenize_nltk(w, sentence);
 	else
 		(w->style == WORDS_KERAS ? tokenize_keras : tokenize_at_spaces)(
 			&w->tokens, w->keep_case ? sentence : lowered(w, sentence));
