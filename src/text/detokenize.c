@@ -1,42 +1,111 @@
 #include "text/detokenize.h"
 
-#include "base/scan.h"
-#include "base/unicode.h"
+#include "text/quotes.h"
 
-/* Which sides of a token take no space. */
-typedef enum { JOIN_NONE, JOIN_LEFT, JOIN_RIGHT, JOIN_BOTH } Join;
+typedef ARRAY(ProseToken) TokenList;
 
+/* The field's language, and what its tokens so far have left open. */
 typedef struct {
-	Span previous, token, next;
-	Span rest;                 /* what follows `next` */
-	bool in_single, in_double; /* inside 'quotes', and inside straight "quotes" that were left as they are */
+	bool french;     /* which has a space before ? ! : and ; */
+	bool spanish;    /* a ¿ or a ¡ has been seen */
+	size_t brackets; /* round ones */
+	bool emphasis;   /* between *stars* */
 } Context;
 
-static bool is_clitic(Span token)
+/* Other tools' escapes, none of which our own rules leave in one piece but for the brackets' names. */
+static ProseToken unescaped(Span text)
 {
-	return memchr(token.data, '\'', token.size) && scan_listed(token, "'s 'm 'd 'll 're 've n't ");
+	static const struct {
+		const char *escape, *text;
+		Attach attach; /* ATTACH_NONE leaves it to the rules */
+	} escapes[] = {
+		{.escape = "-lrb-", .text = "("},
+		{.escape = "-rrb-", .text = ")"},
+		{.escape = "-lsb-", .text = "["},
+		{.escape = "-rsb-", .text = "]"},
+		{.escape = "-lcb-", .text = "{"},
+		{.escape = "-rcb-", .text = "}"},
+		{.escape = "&quot;", .text = "\""},
+		{.escape = "&apos;", .text = "'"},
+		{.escape = "&amp;", .text = "&"},
+		{.escape = "&lt;", .text = "<"},
+		{.escape = "&gt;", .text = ">"},
+		{.escape = "&#91;", .text = "["},
+		{.escape = "&#93;", .text = "]"},
+		{.escape = "&#124;", .text = "|"},
+		{.escape = "&apos;s", .text = "'s"},
+		{.escape = "&apos;t", .text = "'t"},
+		{.escape = "&apos;m", .text = "'m"},
+		{.escape = "&apos;d", .text = "'d"},
+		{.escape = "&apos;ll", .text = "'ll"},
+		{.escape = "&apos;re", .text = "'re"},
+		{.escape = "&apos;ve", .text = "'ve"},
+		{.escape = "@-@", .text = "-", .attach = ATTACH_BOTH},
+		{.escape = "@,@", .text = ",", .attach = ATTACH_BOTH},
+		{.escape = "@.@", .text = ".", .attach = ATTACH_BOTH},
+	};
+
+	for (size_t i = 0; text.size > 2 && scan_among(scan_byte(text, 0), "-&@") && i < COUNT_OF(escapes); i++)
+		if (text.size == strlen(escapes[i].escape) && scan_starts(text, escapes[i].escape))
+			return (ProseToken){.text = span_of(escapes[i].text),
+			                    .attach = escapes[i].attach,
+			                    .settled = escapes[i].attach};
+	return (ProseToken){.text = text};
 }
 
-/* The halves of "cannot", "gonna" and the like. */
-static bool is_second_half(Span first, Span second)
+static void add_padding(TokenList *list)
 {
-	static const char *const halves[][2] = {{"can ", "not"}, {"gim lem ", "me"}, {"gon wan ", "na"},
-	                                        {"got ", "ta"},  {"d ", "'ye"},      {"more ", "'n"}};
-
-	for (size_t i = 0; i < COUNT_OF(halves); i++)
-		if (second.size == strlen(halves[i][1]) && scan_starts(second, halves[i][1]))
-			return scan_listed(first, halves[i][0]);
-	return false;
+	for (int i = 0; i < TOKEN_PADDING; i++)
+		ARRAY_PUSH(*list, (ProseToken){.text = span_of("")});
 }
 
-static bool starts_word(Span token)
+static TokenList read_tokens(Span tokens)
 {
-	return unicode_is_word(unicode_at(token, 0));
+	TokenList list = {0};
+
+	ARRAY_RESERVE(list, 32);
+	add_padding(&list);
+	for (Span text; span_token(&tokens, &text);) {
+		ProseToken t = unescaped(text);
+		size_t width = 0;
+
+		t.first = unicode_next(t.text, &width);
+		t.last = unicode_before(t.text, t.text.size);
+		t.symbol = width == t.text.size && !unicode_is_word(t.first) ? t.first : 0;
+		ARRAY_PUSH(list, t);
+	}
+	add_padding(&list);
+	return list;
 }
 
-static bool ends_word(Span token)
+/* Whether a field has symbols that French spaces in its own way, and more of its common words than of others'. */
+static bool needs_french_spacing(const ProseToken *tokens, size_t count)
 {
-	return unicode_is_word(unicode_before(token, token.size));
+	bool spaced = false, guillemets = false;
+	int lead = 0;
+
+	for (const ProseToken *t = tokens; t < tokens + count; t++) {
+		spaced |= scan_among(t->symbol, "?!:;%") || t->symbol == U'—';
+		guillemets |= t->symbol == U'«' || t->symbol == U'»';
+	}
+	for (const ProseToken *t = tokens; (spaced || guillemets) && t < tokens + MIN(count, 60U) && lead > -2; t++) {
+		if (t->symbol)
+			continue;
+		if (scan_listed(
+			    t->text,
+			    "the and of to is it you this der die das und ist nicht ich el los y por che di het een "))
+			lead--;
+		else if (scan_listed(t->text,
+		                     "les une et est sont dans pour avec sur pas vous nous je elle ils ce cette au aux "
+		                     "mais où très être été ça oui bonjour merci quoi pourquoi quel quelle voici "
+		                     "voilà qu c'est n'est qu'il j'ai allez-vous est-ce ") ||
+		         span_ends(t->text, "-il") || span_ends(t->text, "-elle") || span_ends(t->text, "-vous") ||
+		         span_ends(t->text, "-tu"))
+			lead += 2;
+		else
+			lead += scan_listed(t->text, "le il des du à dit ne qui tu moi toi ");
+	}
+	return lead >= (guillemets ? 2 : 3);
 }
 
 /* Whether a token looks like a domain's name, or like the end of a path. */
@@ -47,109 +116,298 @@ static bool has_inner_dot(Span token)
 	return dot > 0 && unicode_is(unicode_at(token, dot + 1), UNICODE_LETTER);
 }
 
-/* Whether a word is one that is written with an apostrophe before it: 'em, '90s. */
-static bool is_elided(Span word)
+static bool has_byte(const ProseToken *t, char byte)
 {
-	return scan_listed(word, "em til till cause tis twas bout ") ||
-	       (unicode_is_digit(unicode_at(word, 0)) && word.size <= 4);
+	return memchr(t->text.data, byte, t->text.size);
 }
 
-/* Whether the tokens close by hold a single quote that has no partner among them. */
-static bool quote_ahead(Span tokens)
+static bool starts_url(const ProseToken *t)
 {
-	enum { REACH = 80 };
-	bool unpaired = false;
-	Span previous = span_of("");
-
-	tokens = span_prefix(tokens, REACH);
-	for (Span token; span_token(&tokens, &token); previous = token)
-		unpaired ^= span_is(token, "'") || (span_is(previous, "'") && is_elided(token));
-	return unpaired;
+	return (t[-1].symbol == ':' && span_starts(t->text, "//")) ||
+	       (has_byte(t, '/') && has_inner_dot((Span){t->text.data, scan_for(t->text, 0, "/")}));
 }
 
-/* A straight single quote opens a quotation, closes one, or is an apostrophe at either end of a word. */
-static Join single_quote(Context *c)
+/* Whether a symbol after a part of a URL leads to a further part, and is not the sentence's own. */
+static bool continues_url(const ProseToken *t)
 {
-	const bool possessive = span_ends(c->previous, "s") || (c->previous.size > 2 && span_ends(c->previous, "in"));
-	const bool elision = is_elided(c->next), paired = quote_ahead(c->rest);
-
-	if (c->in_single || !starts_word(c->next) || (possessive && !elision && !paired)) {
-		c->in_single = false;
-		return JOIN_LEFT;
-	}
-	c->in_single = paired || !elision;
-	return JOIN_RIGHT;
-}
-
-static Join join_of_mark(Context *c, CodePoint mark)
-{
-	switch (mark) {
-	case '\'':
-		return single_quote(c);
-	case '"':
-		return (c->in_double = !c->in_double) ? JOIN_RIGHT : JOIN_LEFT;
-	case U'’':
-		return ends_word(c->previous) && scan_listed(c->next, "s t m d ll re ve clock ") ? JOIN_BOTH
-		                                                                                 : JOIN_LEFT;
-	case ':':
-		return span_starts(c->next, "//") ? JOIN_BOTH : JOIN_LEFT;
-	case '@':
-		return ends_word(c->previous) && has_inner_dot(c->next) ? JOIN_BOTH : JOIN_RIGHT;
-	case '&': /* R&D and AT&T, but Tom & Jerry */
-		return c->previous.size <= 2 && c->next.size == 1 && starts_word(c->next) ? JOIN_BOTH : JOIN_NONE;
-	case '*':
-		return span_is(c->previous, "*") ? JOIN_LEFT : JOIN_NONE;
-	case '$':
+	switch (t->symbol) {
+	case '?':
+	case '&':
+	case ';':
+		return has_byte(t + 1, '=') || (span_is(t[1].text, "amp") && t[2].symbol == ';');
 	case '#':
-		return starts_word(c->next) || span_starts(c->next, ".") ? JOIN_RIGHT : JOIN_NONE;
-	case U'—':
-		return JOIN_BOTH;
-	case U'–':
-		return unicode_is_digit(unicode_at(c->next, 0)) ? JOIN_BOTH : JOIN_NONE;
+		return token_starts_word(t + 1) || t[1].first == '/';
+	case '%':
+		return scan_past(t[1].text, 0, "0123456789ABCDEFabcdef") >= 2;
+	case '@':
+		return t[-1].last == '/' || has_inner_dot(t[1].text);
+	case ':':
+		return t[-1].last != '/' && (has_byte(t + 1, '/') || has_inner_dot(t[1].text)) && t[1].first != '/';
 	default:
-		if (scan_among(mark, ".,;?!%)]}>") || mark == U'”' || mark == U'»')
-			return JOIN_LEFT;
-		if (scan_among(mark, "([{<`") || mark == U'“' || mark == U'‘' || mark == U'«' || mark == U'„')
-			return JOIN_RIGHT;
-		return JOIN_NONE;
+		return false;
 	}
 }
 
-/* Also gives the token its spelling in prose. */
-static Join join_of(Context *c, Span *spelling)
+static void attach_urls(ProseToken *tokens, size_t count)
 {
-	size_t width = 0;
-	const CodePoint first = unicode_next(c->token, &width);
+	for (ProseToken *t = tokens; t < tokens + count; t++)
+		if (t[1].symbol && starts_url(t))
+			for (; continues_url(t + 1); t += 2)
+				token_settle(t + 1, ATTACH_BOTH);
+}
 
-	*spelling = c->token;
-	if (span_is(c->token, "``") || span_is(c->token, "''")) {
-		*spelling = span_of("\"");
-		return first == '`' ? JOIN_RIGHT : JOIN_LEFT;
+/* 's, n't and the like, with either apostrophe. */
+static bool is_clitic(const ProseToken *t)
+{
+	if (t->first == '\'')
+		return scan_listed(t->text, "'s 'm 'd 'll 're 've 't ");
+	if (t->first == U'’')
+		return scan_listed(t->text, "’s ’m ’d ’ll ’re ’ve ’t ");
+	return (t->first | 0x20) == 'n' && (t->last | 0x20) == 't' && scan_listed(t->text, "n't n’t ");
+}
+
+/* The halves of "cannot", "gonna" and the like. */
+static bool is_second_half(const ProseToken *t)
+{
+	static const char *const halves[][2] = {{"can ", "not"}, {"gim lem ", "me"}, {"gon wan ", "na"},
+	                                        {"got ", "ta"},  {"d ", "'ye"},      {"more ", "'n"}};
+
+	for (size_t i = 0; t->text.size <= 3 && i < COUNT_OF(halves); i++)
+		if (t->text.size == strlen(halves[i][1]) && scan_starts(t->text, halves[i][1]))
+			return scan_listed(t[-1].text, halves[i][0]) && !scan_listed(t[1].text, "only ");
+	return false;
+}
+
+static Attach attach_word(const ProseToken *t)
+{
+	if (t->first == '.' && scan_past(t->text, 0, ".") == t->text.size)
+		return t[-1].first ? ATTACH_LEFT : ATTACH_RIGHT;
+	if (unicode_is_superscript(t->first) && !token_ends_word(t - 1))
+		return ATTACH_LEFT;
+	if (span_is(t->text, "--"))
+		return ATTACH_BOTH;
+	if ((t->last == '\'' || t->last == U'’') &&
+	    scan_listed(t->text, "l' d' j' n' s' c' m' t' qu' l’ d’ j’ n’ s’ c’ m’ t’ qu’ "))
+		return ATTACH_RIGHT;
+	if (scan_among(t->first, "-/") && unicode_is_word(unicode_at(t->text, 1)) &&
+	    !unicode_is_digit(unicode_at(t->text, 1)) && t[-1].attach == ATTACH_LEFT &&
+	    (scan_among(t[-1].last, ")%#") || unicode_is_quote(t[-1].last)))
+		return ATTACH_LEFT; /* the rest of a compound: "Jaws"-like, 5%-Hürde */
+	return is_clitic(t) || is_second_half(t) ? ATTACH_LEFT : ATTACH_NONE;
+}
+
+/* Whether the eyes of a smiley are at `t`: its mouth is a bracket that closes nothing. */
+static bool starts_smiley(const ProseToken *t, const Context *c)
+{
+	const ProseToken *mouth = t + 1 + (t[1].symbol == '-');
+
+	return (mouth->symbol == ')' && !c->brackets) || (mouth->symbol == '(' && !mouth[1].first);
+}
+
+static Attach attach_colon(ProseToken *t, const Context *c)
+{
+	if (starts_smiley(t, c)) {
+		if (t[1].symbol == '-')
+			token_settle(t + 1, ATTACH_BOTH);
+		return ATTACH_RIGHT;
 	}
-	if (width == c->token.size)
-		return join_of_mark(c, first);
-	if (scan_past(c->token, 0, ".") == c->token.size || is_clitic(c->token) ||
-	    (is_second_half(c->previous, c->token) && !scan_listed(c->next, "only ")))
-		return JOIN_LEFT;
-	return JOIN_NONE;
+	if (t->symbol == ':' && (span_starts(t[1].text, "//") || t[1].first == '\\' || span_is(t[-1].text, "mailto")))
+		return ATTACH_BOTH;
+	if (t->symbol == ':' &&
+	    (span_is(t[1].text, "innen") || (span_is(t[1].text, "in") && !token_starts_word(t + 2))))
+		return ATTACH_BOTH; /* German's Leser:innen */
+	return c->french ? ATTACH_NONE : ATTACH_LEFT;
+}
+
+/* Stars in a row belong together, and a pair of rows marks emphasis. */
+static Attach attach_star(const ProseToken *t, Context *c)
+{
+	enum { REACH = 12 };
+	const Attach inside = t[-1].symbol == '*' ? ATTACH_LEFT : ATTACH_NONE;
+
+	if (c->emphasis) {
+		c->emphasis = t[1].symbol == '*';
+		return ATTACH_LEFT;
+	}
+	if (t[1].symbol == '*')
+		return inside;
+	if (span_is(t[1].text, "innen"))
+		return ATTACH_BOTH;
+	for (size_t i = 2; token_starts_word(t + 1) && !unicode_is_digit(t[1].first) && i < REACH && t[i].first; i++)
+		c->emphasis |= t[i].symbol == '*';
+	return c->emphasis ? inside | ATTACH_RIGHT : inside;
+}
+
+static bool is_footnote(const ProseToken *t)
+{
+	const bool after_stop =
+		scan_among(t[-1].last, ".,;?!]") || (unicode_is_quote(t[-1].last) && t[-1].attach == ATTACH_LEFT);
+
+	return after_stop &&
+	       ((t[2].symbol == ']' && (scan_number(t[1].text) >= 0 || (t[1].text.size == 1 && t[1].first > 'Z'))) ||
+	        (t[3].symbol == ']' && (span_is(t[2].text, "needed") || span_is(t[1].text, "note"))));
+}
+
+/* English closes up an em dash, French and Russian space it, and Spanish sets it against the speech that it opens. */
+static Attach attach_em_dash(const ProseToken *t, const Context *c)
+{
+	if (c->french || unicode_is_cyrillic(t[1].first) || unicode_is_cyrillic(t[-1].last))
+		return ATTACH_NONE;
+	if (c->spanish)
+		return scan_among(t[1].symbol, ".,;:") ? ATTACH_LEFT : ATTACH_RIGHT;
+	return ATTACH_BOTH;
+}
+
+static Attach attach_hash(ProseToken *t)
+{
+	if (t[-1].text.size == 1 && scan_among(t[-1].first, "ACDFGcf") && !unicode_is_digit(t[1].first))
+		return ATTACH_LEFT; /* the language C#, and the note F# */
+	if (t[2].symbol == '#' && unicode_is(t[1].last, UNICODE_UPPER) && t[1].text.size > 2)
+		token_settle(t + 2, ATTACH_LEFT); /* a placeholder: #NAME# */
+	if (t[1].symbol == '#')
+		return ATTACH_RIGHT;
+	return token_starts_word(t + 1) && t[-1].symbol != '#' ? ATTACH_RIGHT : ATTACH_NONE;
+}
+
+static Attach attach_dollar(const ProseToken *t)
+{
+	if (t[1].symbol == '$' || t[1].symbol == '(' || t[1].symbol == '{')
+		return ATTACH_RIGHT;
+	if (!token_starts_word(t + 1) && (t[1].first != '.' || t[1].symbol))
+		return ATTACH_NONE;
+	if (!unicode_is_digit(t[1].first) && unicode_is_digit(t[-1].last))
+		return ATTACH_NONE;
+	const bool country = span_is(t[-1].text, "US") ||
+	                     (unicode_is(t[-1].last, UNICODE_UPPER) && scan_listed(t[-1].text, "au ca hk nz r c "));
+
+	return country || t[-1].last == '-' ? ATTACH_BOTH : ATTACH_RIGHT;
+}
+
+/* Angle brackets come in close pairs, as in <unk> and <bo@example.org>; one on its own compares. */
+static Attach attach_less_than(ProseToken *t)
+{
+	enum { REACH = 8 };
+
+	for (size_t i = 2; i < REACH && t[i - 1].first && !unicode_is_digit(t[1].first); i++) {
+		if (t[i].symbol == '>') {
+			token_settle(t + i, ATTACH_LEFT);
+			return ATTACH_RIGHT;
+		}
+	}
+	return t[1].first == '=' || t[1].first == '-' || t[1].symbol == '<' || (span_is(t[1].text, "3") && !t[2].first)
+	               ? ATTACH_RIGHT
+	               : ATTACH_NONE;
+}
+
+static Attach attach_ampersand(const ProseToken *t)
+{
+	if (t[2].symbol == ';' && scan_listed(t[1].text, "amp lt gt quot nbsp "))
+		return ATTACH_RIGHT;
+	/* R&D and AT&T, but Tom & Jerry */
+	if (t[-1].text.size <= 2 && t[1].text.size == 1 && token_starts_word(t + 1))
+		return ATTACH_BOTH;
+	return t[1].symbol == '&' ? ATTACH_RIGHT : ATTACH_NONE;
+}
+
+/* Whether an opening bracket belongs to the word before it: friend(s), f(x), main(), 501(c)(3). */
+static bool is_suffix_bracket(const ProseToken *t)
+{
+	if (!token_ends_word(t - 1) && t[-1].symbol != ')')
+		return false;
+	if (t[1].symbol == ')')
+		return true;
+	if (t[2].symbol != ')')
+		return false;
+	const bool letter = t[1].text.size == 1 && unicode_is(t[1].first, UNICODE_LOWER);
+
+	return scan_listed(t[1].text, "s es en ") ||
+	       (t[-1].symbol == ')' && t[-3].symbol == '(' && t[1].text.size == 1) ||
+	       (letter && (unicode_is_digit(t[-1].last) || t[-1].text.size == 1));
+}
+
+static Attach attach_symbol(ProseToken *t, Context *c)
+{
+	switch (t->symbol) {
+	case '(':
+		c->brackets++;
+		return is_suffix_bracket(t) ? ATTACH_BOTH : ATTACH_RIGHT;
+	case ')':
+		c->brackets -= c->brackets > 0;
+		return ATTACH_LEFT;
+	case '[':
+		return is_footnote(t) ? ATTACH_BOTH : ATTACH_RIGHT;
+	case ':':
+	case ';':
+		return attach_colon(t, c);
+	case '?':
+	case '!':
+	case '%':
+		return c->french && !scan_among(t[-1].symbol, "?!") ? ATTACH_NONE : ATTACH_LEFT;
+	case '@':
+		return token_ends_word(t - 1) && has_inner_dot(t[1].text) ? ATTACH_BOTH : ATTACH_RIGHT;
+	case '&':
+		return attach_ampersand(t);
+	case '<':
+		return attach_less_than(t);
+	case '>':
+		return (scan_among(t[-1].symbol, "-=>") ? ATTACH_LEFT : ATTACH_NONE) |
+		       (t[1].symbol == '=' ? ATTACH_RIGHT : ATTACH_NONE);
+	case '*':
+		return attach_star(t, c);
+	case '$':
+		return attach_dollar(t);
+	case '#':
+		return attach_hash(t);
+	case U'—':
+		return attach_em_dash(t, c);
+	case U'–':
+		return unicode_is_digit(t[1].first) && unicode_is_digit(t[-1].last) ? ATTACH_BOTH : ATTACH_NONE;
+	default:
+		if (scan_among(t->symbol, ".,]}") || unicode_is_sure_stop(t->symbol) || t->symbol == U'،' ||
+		    unicode_is_superscript(t->symbol))
+			return ATTACH_LEFT;
+		return t->symbol == '{' || t->symbol == U'¿' || t->symbol == U'¡' ? ATTACH_RIGHT : ATTACH_NONE;
+	}
+}
+
+/* Thai and its neighbours have no spaces between words either, but a space in them parts clauses. */
+static bool is_chinese_or_japanese(CodePoint c)
+{
+	return c > 0x3000 && unicode_is_unspaced(c);
+}
+
+/* Whether a Chinese or Japanese character takes no space between it and this neighbour. It keeps one beside a word or
+ * a sign of another script, unless it is punctuation itself.
+ */
+static bool needs_no_space(CodePoint c, CodePoint neighbour)
+{
+	return is_chinese_or_japanese(c) &&
+	       (!unicode_is_word(c) || is_chinese_or_japanese(neighbour) || unicode_is_quote(neighbour) ||
+	        scan_among(neighbour, ",:;?!") || neighbour == U'…');
+}
+
+static bool has_space_before(const ProseToken *t)
+{
+	return t[-1].first && !(t[-1].attach & ATTACH_RIGHT) && !(t->attach & ATTACH_LEFT) &&
+	       !needs_no_space(t[-1].last, t->first) && !needs_no_space(t->first, t[-1].last);
 }
 
 void detokenize(Buffer *out, Span tokens)
 {
-	Context c = {.previous = span_of(""), .rest = tokens};
-	bool spaced = false;
+	const TokenList list = read_tokens(tokens);
+	ProseToken *const first = list.at + TOKEN_PADDING, *const end = list.at + list.count - TOKEN_PADDING;
+	const size_t count = (size_t)(end - first);
+	Context context = {.french = needs_french_spacing(first, count)};
 
-	for (bool more = span_token(&c.rest, &c.next); more; c.previous = c.token) {
-		Span spelling;
-
-		c.token = c.next;
-		if (!(more = span_token(&c.rest, &c.next)))
-			c.next = span_of("");
-		const Join join = join_of(&c, &spelling);
-
-		if (spaced && !(join & JOIN_LEFT))
+	attach_urls(first, count);
+	quotes_attach(first, count, context.french);
+	for (ProseToken *t = first; t < end; t++) {
+		context.spanish |= t[1].first == U'¿' || t[1].first == U'¡' || t->first == U'¿' || t->first == U'¡';
+		if (!t->settled)
+			t->attach = t->symbol ? attach_symbol(t, &context) : attach_word(t);
+		if (has_space_before(t))
 			buffer_put(out, ' ');
-		buffer_add(out, spelling);
-		spaced = !(join & JOIN_RIGHT);
+		buffer_add(out, t->text);
 	}
+	free(list.at);
 }

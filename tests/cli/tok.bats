@@ -30,6 +30,12 @@ cuts() {
 	same "$(printf '\xe0\xa5\x9b\n' | tok)" "$(printf '\xe0\xa4\x9c\xe0\xa4\xbc\n' | tok)"
 }
 
+@test "characters that are canonically equal become one" {
+	cuts $'\xe1\xbd\xb9 \xe2\x84\xab \xe2\x84\xa6 \xef\xa4\x80' $'\xcf\x8c \xc3\x85 \xce\xa9 \xe8\xb1\x88' -k
+	cuts "$(printf '\xe1\xbd\xb1%.0s' {1..40})"$'\xcd\x85' "$(printf '\xce\xac%.0s' {1..39})"$'\xe1\xbe\xb4'
+	cuts 'ﬁ ² Ａ' 'ﬁ ² Ａ' -k
+}
+
 @test "the built-in rules tell abbreviations from the ends of sentences" {
 	cuts 'Dr. J. Ito left the U.S. in May. See fig. 3, e.g. the top.' \
 		'Dr. J. Ito left the U.S. in May .|See fig. 3 , e.g. the top .' -sk
@@ -38,6 +44,35 @@ cuts() {
 	cuts '"Why?" she asked. Fine! :) It ended.We left.' \
 		'"Why?" she asked.|Fine! :)|It ended.|We left.' -sk --style space
 	cuts "he said \`\` go . '' we went ." "he said \`\` go . ''|we went ." -s --style space
+}
+
+# splits TEXT: its sentences are the parts between the bars.
+splits() {
+	cuts "${1//|/ }" "$1" -sk --style space
+}
+
+@test "a footnote mark stays with the sentence before it" {
+	splits 'The dam fell in 1911.[12]|It was "rebuilt."[a][note 2]|Few came.[citation needed]|Some left.²|None stayed.'
+	splits 'Read rows.[0]x as it is, e.g.[3] in Perl.'
+	cuts 'The dam fell.[12] It rose.' 'The dam fell . [ 12 ]|It rose .' -sk
+	cuts '坝塌了。[1]人走了。' '坝塌了。[1]|人走了。' -s --style space
+}
+
+@test "a quotation stays with who said it, in any language's quotes" {
+	splits 'Elle rit.|« Tu viens ? » demanda-t-elle.|« Non, je reste. »|Il partit.'
+	cuts $'«\xc2\xa0Pars\xc2\xa0!\xc2\xa0» cria-t-il.' '« Pars ! » cria-t-il .' -sk
+	splits '„Wer da?“ fragte sie.|„Ich.“|»Geh!«, rief er.|»Nein.«|Das war’s.|Ende.'
+	splits '«Стой!» — крикнул он.|— Кто там? — спросила она.|— Я.'
+	splits '—¿Vienes? —preguntó.|¡Claro!|"Oh dear! that is bad," said he.'
+	cuts '「帰る。」と言った。雨だ。' '「帰る。」と言った。|雨だ。' -s
+}
+
+@test "other languages' abbreviations and ordinals end no sentence" {
+	splits 'Wir fahren am 12. Oktober bzw. zum 2. Advent, ggf. mit Nr. 7.|Es kostet 3 Mio. Euro usw.|Dann ist Ruhe.'
+	splits 'Karl IV. starb 1378.|Prag trauerte.|Hun kom 17. mai.'
+	splits 'Он жил на просп. Мира, д. 4, см. рис. 2.|Это было в 1980 г.|Потом он уехал.'
+	splits 'La Sra. Vega leyó la pág. 4.|Příklad viz kupř. níže.'
+	splits 'I am 41.|Tom is 12.|Sue came 3.|Ann won.'
 }
 
 @test "Punkt reads a folder of parameters" {
@@ -85,6 +120,39 @@ cuts() {
 	END
 	cuts $'do n\'t .\ta , b\n\nok !' $'don\'t.\ta, b||ok!' -d
 	cuts $'a , b \xe2\x80\xa9 C' 'a , b C' -d --style space
+}
+
+@test "-d gives back the prose of other languages, and signs that are not punctuation" {
+	while IFS= read -r text; do
+		same "$(tok -k <<<"$text" | tok -d)" "$text"
+	done <<-'END'
+		The shed is 12' by 9' and its door 30" x 78"; he is 6' 2" tall.
+		"'Not yet,' said he, 'but wait'--and left." It's rock 'n' roll.
+		Er las „Die Zeit“ und sagte: „Sie rief ‚nein‘ dazu.“ Das „Faust“-Zitat war’s.
+		»Geh!«, rief er, »und bleib fort.«
+		Elle demande : « Pourquoi n’est-il pas là ? » Je ne sais pas !
+		Он сказал: «Иди домой» — и ушёл.
+		—¿Vienes? —preguntó. Dijo «no» y se fue.
+		Han sa ”nej” och gick. Powiedział „tak” i wyszedł.
+		他说：“走吧。”我们走了。
+		F# and C# beat #2 for US$40; ask your friend(s) if x < 5 or f(x) >= 2 :)
+		Run `make all` *now*, and mail <al@example.net>.
+		Try http://example.net/s?q=a%20b&page=3#end, or www.example.net/x?y=1. Seen http://example.net/z? Yes.
+		The dam fell.[12][13] It was "rebuilt."[a]
+	END
+}
+
+@test "-d reads other tools' tokens" {
+	cuts "They call it '' the Ark '' -LRB- or '' Boat '' -RRB- -lsb- sic -rsb- ." 'They call it "the Ark" (or "Boat") [sic].' -d
+	cuts 'Ann ’s hens do n’t lay , we ’re told' 'Ann’s hens don’t lay, we’re told' -d
+	cuts '&quot; We don &apos;t &quot; : 1 @,@ 200 well @-@ fed hens' "\"We don't\": 1,200 well-fed hens" -d
+	cuts "l' eau qu' il boit" "l'eau qu'il boit" -d
+	cuts '我们 走 了 。' '我们走了。' -d
+}
+
+@test "-d closes a quotation that an earlier line opened" {
+	cuts "It is late , '' said he , \`\` and dark ." 'It is late," said he, "and dark.' -d
+	cuts 'Es ist spät ! “ rief er .' 'Es ist spät!“ rief er.' -d
 }
 
 @test "the code style keeps case, spacing and line breaks" {
