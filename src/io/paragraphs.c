@@ -37,7 +37,11 @@ static bool read_ahead(Paragraphs *p, size_t count)
 	if (p->ahead_start == p->ahead.count)
 		p->ahead.count = p->ahead_start = 0;
 	for (Span line; p->shapes.count < p->given + count && !p->ended && !(p->ended = !reader_line(p->in, &line));) {
-		ARRAY_PUSH(p->shapes, wrapping_measure(line));
+		LineShape shape = wrapping_measure(line);
+
+		if (!p->wrapping.wrapped && !shape.unwrappable)
+			shape.inner_stops = wrapping_count_stops(line);
+		ARRAY_PUSH(p->shapes, shape);
 		buffer_add(&p->ahead, line);
 		buffer_put(&p->ahead, '\n');
 		if (p->ahead.count - p->ahead_start > LONG_PARAGRAPH)
@@ -110,6 +114,12 @@ static void mend_break(Paragraphs *p, const LineShape *line, const LineShape *ne
 	}
 }
 
+/* Two lines in a row that are far too wide show that a text of another kind follows, as when files are concatenated. */
+static bool leaves_wrapping(const Paragraphs *p, const LineShape *line, const LineShape *next)
+{
+	return p->mode == PARAGRAPHS_IF_WRAPPED && 3 * MIN(line->width, next->width) > 4 * p->wrapping.width;
+}
+
 static bool next_paragraph(Paragraphs *p, Span *text)
 {
 	LineShape line = {.start = LINE_BLANK};
@@ -120,6 +130,11 @@ static bool next_paragraph(Paragraphs *p, Span *text)
 
 		if (p->paragraph.count && starts_paragraph(p, &line, &next) && next.start != LINE_BLANK)
 			break;
+		if (leaves_wrapping(p, &line, &next)) {
+			p->wrapping.wrapped = false;
+			p->settled = 0;
+			break;
+		}
 		const Span words = unicode_strip(take_line(p));
 
 		if (p->given == p->shapes.count)

@@ -9,8 +9,8 @@ enum { TAB_WIDTH = 8, LONGEST_ABBREVIATION = 4 };
  * at its end, and full if the second's first word would hardly have fitted on the first.
  */
 typedef struct {
-	size_t lines, unwrappable, stops;
-	size_t open, full, open_and_full, hyphenated;
+	size_t lines, unwrappable, closed, inner_stops;
+	size_t breaks, open, full, open_and_full, hyphenated;
 	size_t open_to_lower, open_to_capital;    /* how the line after an open break starts */
 	size_t fresh, fresh_lower, fresh_capital; /* lines that come first, after a blank line or after a stop */
 	size_t paragraphs, closed_paragraphs;     /* of more than one line */
@@ -21,7 +21,7 @@ static bool is_list_item(Span text)
 	Span word;
 	size_t end = 0;
 
-	if (!unicode_split(&text, &word) || !text.size)
+	if (unicode_is(unicode_at(text, 0), UNICODE_LETTER) || !unicode_split(&text, &word) || !text.size)
 		return false;
 	const CodePoint first = unicode_next(word, &end);
 
@@ -52,8 +52,9 @@ static void measure_end(LineShape *shape, Span text)
 	while (at && (unicode_is_quote(last) || scan_among(last, ")]*_ ") || last == U'）'))
 		last = unicode_previous(text, &at);
 	shape->closed = unicode_is_stop(last);
-	shape->short_stop = last == '.' && at + 1 == text.size && letters_before(text, at) &&
-	                    letters_before(text, at) <= LONGEST_ABBREVIATION;
+	const unsigned letters = last == '.' && at + 1 == text.size ? letters_before(text, at) : 0;
+
+	shape->short_stop = letters && letters <= LONGEST_ABBREVIATION;
 }
 
 /* Whether the stop from `at` to `next` ends a sentence, as far as can be told without knowing the language. */
@@ -67,37 +68,70 @@ static bool is_inner_stop(Span text, size_t at, size_t next)
 	return (after == ' ' || unicode_is_quote(after)) && (letters > 2 || unicode_before(text, at) == ' ');
 }
 
+/* The columns that a text takes, or some number past WRAP_MAX_WIDTH. */
+static unsigned width_of(Span text)
+{
+	unsigned width = 0;
+
+	text = span_prefix(text, 4 * (size_t)(WRAP_MAX_WIDTH + 2));
+	if (scan_ascii(text))
+		return (unsigned)text.size;
+	for (size_t at = 0; at < text.size;)
+		width += unicode_width(unicode_next(text, &at));
+	return width;
+}
+
+/* In a script with no spaces a line may break after any character. */
+static Span first_word(Span text)
+{
+	size_t end = 0;
+
+	unicode_next(text, &end);
+	while (end < text.size && text.data[end] != ' ' && !unicode_is_unspaced(unicode_at(text, end)))
+		unicode_next(text, &end);
+	return (Span){text.data, end};
+}
+
+static LineStart start_of(Span text)
+{
+	CodePoint first = 0;
+	size_t at = 0;
+
+	while (at < text.size && !unicode_is(first, UNICODE_LETTER | UNICODE_DIGIT))
+		first = unicode_next(text, &at);
+	if (unicode_is(first, UNICODE_LOWER))
+		return LINE_LOWER;
+	while (at < text.size && unicode_is(first, UNICODE_UPPER))
+		if (unicode_is(unicode_next(text, &at), UNICODE_LOWER))
+			return LINE_CAPITAL;
+	return LINE_CASELESS;
+}
+
+unsigned wrapping_count_stops(Span line)
+{
+	unsigned stops = 0;
+
+	line = unicode_strip(line);
+	for (size_t at = 0, next = 0; (at = next = scan_for(line, next, UNICODE_STOP_BYTES)) < line.size;)
+		stops += unicode_is_stop(unicode_next(line, &next)) && is_inner_stop(line, at, next);
+	return stops;
+}
+
 LineShape wrapping_measure(Span line)
 {
-	const Span text = unicode_strip(line);
-	LineShape shape = {.start = LINE_BLANK};
-	CodePoint first = 0;
-	bool has_lower = false, in_first_word = true;
+	const Span text = unicode_strip(line), margin = {line.data, (size_t)(text.data - line.data)};
 
 	if (!text.size)
-		return shape;
-	for (size_t at = 0; line.data + at < text.data;) {
-		const CodePoint c = unicode_next(line, &at);
+		return (LineShape){.start = LINE_BLANK};
+	LineShape shape = {.start = start_of(text),
+	                   .indent = margin.size ? width_of(margin) : 0,
+	                   .first_word = width_of(first_word(text)),
+	                   .item = is_list_item(text)};
 
-		shape.indent += c == '\t' ? TAB_WIDTH : unicode_width(c);
-	}
-	shape.width = shape.indent;
-	for (size_t at = 0, next = 0; at < text.size && shape.width <= WRAP_MAX_WIDTH; at = next) {
-		const CodePoint c = unicode_next(text, &next);
-
-		shape.width += unicode_width(c);
-		in_first_word &= c != ' ' && !(at && unicode_is_unspaced(c));
-		shape.first_word += in_first_word ? unicode_width(c) : 0;
-		shape.inner_stops += unicode_is_stop(c) && is_inner_stop(text, at, next);
-		shape.unwrappable |= c == '\t';
-		has_lower = has_lower || unicode_is(c, UNICODE_LOWER);
-		first = first || !unicode_is(c, UNICODE_LETTER | UNICODE_DIGIT) ? first : c;
-	}
-	shape.unwrappable |= shape.width > WRAP_MAX_WIDTH;
-	shape.item = is_list_item(text);
-	shape.start = unicode_is(first, UNICODE_LOWER)                ? LINE_LOWER
-	              : unicode_is(first, UNICODE_UPPER) && has_lower ? LINE_CAPITAL
-	                                                              : LINE_CASELESS;
+	for (size_t i = 0; i < margin.size; i++)
+		shape.indent += margin.data[i] == '\t' ? TAB_WIDTH - 1 : 0;
+	shape.width = shape.indent + width_of(text);
+	shape.unwrappable = shape.width > WRAP_MAX_WIDTH || memchr(text.data, '\t', text.size);
 	measure_end(&shape, text);
 	return shape;
 }
@@ -126,6 +160,7 @@ static void add_break(Evidence *e, const LineShape *line, const LineShape *next,
 {
 	const bool full = !wrapping_fits(line, next, width, 88);
 
+	e->breaks++;
 	e->full += full;
 	if (line->closed || next->item)
 		return;
@@ -148,7 +183,8 @@ static Evidence gather_evidence(const LineShape *lines, size_t count, unsigned w
 			continue;
 		e.lines++;
 		e.unwrappable += line->unwrappable;
-		e.stops += line->inner_stops + line->closed;
+		e.closed += line->closed;
+		e.inner_stops += line->inner_stops;
 		if (first || (line[-1].closed && !line[-1].short_stop)) {
 			e.fresh++;
 			e.fresh_lower += line->start == LINE_LOWER;
@@ -164,12 +200,30 @@ static Evidence gather_evidence(const LineShape *lines, size_t count, unsigned w
 	return e;
 }
 
+static bool paragraphs_are_closed(const Evidence *e)
+{
+	return e->paragraphs && 4 * e->closed_paragraphs >= 3 * e->paragraphs;
+}
+
 /* Where each line is a text, how it starts has nothing to do with how the line above ends. In wrapped prose a line
- * starts in lower case when, and only when, the line above left its sentence open.
+ * starts in lower case when, and only when, the line above left its sentence open. A few lines may do so by chance, so
+ * they count only if they are also laid out as prose is.
  */
 static bool case_shows_wrapping(const Evidence *e)
 {
-	return 2 * e->open_to_lower >= e->open && 5 * e->fresh_lower <= e->fresh && 12 * e->fresh_capital >= e->open;
+	const bool laid_out = !e->fresh_lower && 2 * e->open >= e->breaks && 2 * e->open_and_full >= e->open &&
+	                      (paragraphs_are_closed(e) || (e->inner_stops && e->open_to_lower >= 3));
+	const bool many = e->open_to_lower >= 8 && 3 * e->open >= e->breaks && 5 * e->fresh_lower <= e->fresh;
+
+	return (many || laid_out) && 2 * e->open_to_lower >= e->open && 12 * e->fresh_capital >= e->open;
+}
+
+/* For ragged lines with no case to go by: sentences end inside lines and with paragraphs, but seldom at a break. */
+static bool stops_show_wrapping(const Evidence *e)
+{
+	return e->open >= 6 && 3 * e->open >= 2 * e->breaks && e->paragraphs >= 2 && paragraphs_are_closed(e) &&
+	       e->inner_stops > e->breaks - e->open && 2 * e->open_and_full >= e->open &&
+	       2 * e->open_to_capital <= e->open;
 }
 
 /* Texts have lengths of their own, whereas wrapped lines are full whether or not a sentence ends with them. A few lines
@@ -177,7 +231,7 @@ static bool case_shows_wrapping(const Evidence *e)
  */
 static bool widths_show_wrapping(const Evidence *e)
 {
-	const bool enough = e->open >= 12 || (e->open >= 2 && e->paragraphs && e->closed_paragraphs == e->paragraphs);
+	const bool enough = e->open >= 12 || (e->open >= 2 && paragraphs_are_closed(e) && 2 * e->open >= e->breaks);
 
 	return enough && 100 * e->open_and_full >= 85 * e->open && 2 * e->open_and_full >= e->full &&
 	       4 * e->open_to_capital <= 3 * e->open;
@@ -187,10 +241,11 @@ Wrapping wrapping_detect(const LineShape *lines, size_t count)
 {
 	const unsigned width = usual_width(lines, count);
 	const Evidence e = gather_evidence(lines, count, width);
-	const bool possible =
-		e.open && width >= WRAP_MIN_WIDTH && 10 * e.unwrappable <= e.lines && 12 * e.stops >= e.open;
+	const bool possible = e.open && width >= WRAP_MIN_WIDTH && 10 * e.unwrappable <= e.lines &&
+	                      12 * (e.closed + e.inner_stops) >= e.open;
 
-	return (Wrapping){.wrapped = possible && (case_shows_wrapping(&e) || widths_show_wrapping(&e)),
+	return (Wrapping){.wrapped = possible &&
+	                             (case_shows_wrapping(&e) || widths_show_wrapping(&e) || stops_show_wrapping(&e)),
 	                  .hyphenates = e.hyphenated >= 2 && 12 * e.hyphenated >= e.open,
 	                  .width = width};
 }

@@ -30,7 +30,8 @@ typedef struct {
 	unsigned width;  /* of a full line */
 } Wrapping;
 
-LineShape wrapping_measure(Span line);
+LineShape wrapping_measure(Span line); /* all but `inner_stops`, which only wrapping_detect needs */
+unsigned wrapping_count_stops(Span line);
 Wrapping wrapping_detect(const LineShape *lines, size_t count);
 /* Whether the next line's first word would have fitted in this percentage of the width. */
 bool wrapping_fits(const LineShape *line, const LineShape *next, unsigned width, unsigned percent);
