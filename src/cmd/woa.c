@@ -40,6 +40,8 @@ int main(int argc, char **argv)
 		{'S', "sshlogin", "run trials on [JOBS/][USER@]HOST,...; ':' is here", OPT_LIST(&logins, "HOSTS")},
 		{0, "transfer", "copy this file or folder to the hosts", OPT_LIST(&t.files, "FILE")},
 		{'l', "log", "add trials to this file, and resume from it", OPT_TEXT(&t.log, "FILE")},
+		{0, "allow-changed", "resume although a file that COMMAND reads has changed",
+	         OPT_FLAG(&t.allow_changed)},
 		{'b', "best", "print only the best settings, as --NAME VALUE...", OPT_FLAG(&t.best_only)},
 		{0},
 	};

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "search/inputs.h"
+
 #define FORMAT "baleen-woa-log"
 #define HEADER_START "{\"format\": \"" FORMAT "\""
 enum { VERSION = 1 };
@@ -18,6 +20,10 @@ struct Log {
 	size_t line;
 	off_t opened_size;
 	bool has_header;
+	struct timespec modified; /* before it was opened */
+	InputFiles *inputs;
+	json_t *input_record; /* the latest in the log, or NULL */
+	bool has_result;      /* when it was opened */
 };
 
 static _Noreturn PRINTF_LIKE(2) void refuse(const Log *log, const char *format, ...)
@@ -115,7 +121,14 @@ static TrialStatus status_named(const char *name)
 	return TRIAL_UNFINISHED;
 }
 
-static void read_trial(const Log *log, json_t *json, Trials *trials)
+/* Takes over `record`. */
+static void set_input_record(Log *log, json_t *record)
+{
+	json_decref(log->input_record);
+	log->input_record = record;
+}
+
+static void read_trial(Log *log, json_t *json, Trials *trials)
 {
 	const Problem *p = log->problem;
 	json_int_t number, report = 0;
@@ -128,6 +141,8 @@ static void read_trial(const Log *log, json_t *json, Trials *trials)
 	                &curve) ||
 	    number < 1 || number > MAX_TRIALS || report < 0)
 		refuse(log, "not a trial");
+	if (json_is_object(json_object_get(json, "inputs")))
+		set_input_record(log, json_incref(json_object_get(json, "inputs")));
 	Trial *t = trials_reach(trials, (size_t)number - 1);
 
 	if (t->values)
@@ -188,7 +203,9 @@ static void read_lines(Log *log, Trials *trials)
 		json_decref(json);
 	}
 	free(text);
-	if (ferror(log->file) || ftruncate(fileno(log->file), log->opened_size) != 0)
+	/* Truncating changes the time of even a whole file, which is the only date that an old log has. */
+	if (ferror(log->file) ||
+	    (ftello(log->file) > log->opened_size && ftruncate(fileno(log->file), log->opened_size) != 0))
 		fail_errno(log->path);
 	if (!ended) {
 		append(log, span_of("\n"));
@@ -209,8 +226,39 @@ Log *log_open(const char *path, const Problem *problem, Trials *trials)
 	/* This lock ends with us. One from flock would live on in a child that has yet to exec. */
 	if (lockf(fileno(log->file), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
 		refuse(log, "another woa is using this log");
+	log->modified = status.st_mtim;
 	read_lines(log, trials);
+	for (size_t i = 0; i < trials->count; i++)
+		log->has_result |= trials->at[i].status == TRIAL_OK;
 	return log;
+}
+
+/* A log of release 0.1 has no record of the inputs, and a file that is newer than the log may be an output. */
+void log_check_inputs(Log *log, TextList transferred, bool allow_changed)
+{
+	log->inputs = inputs_find(log->problem, transferred, log->path);
+	if (allow_changed || !log->has_result)
+		return;
+	const char *changed = inputs_changed(log->inputs, log->input_record);
+	const char *newer = log->input_record ? NULL : inputs_newer(log->inputs, log->modified);
+
+	if (changed)
+		fail("%s has changed since the trials in %s; use another --log, or --allow-changed if their results "
+		     "still hold",
+		     changed, log->path);
+	if (newer)
+		warning("%s is newer than the trials in %s; if the command reads it, use another --log", newer,
+		        log->path);
+}
+
+/* Only a trial that ran to its end has written all the outputs, which sets them apart from the inputs. */
+static void add_inputs(Log *log, json_t *trial)
+{
+	json_t *record = inputs_record(log->inputs, log->input_record);
+
+	if (!json_equal(record, log->input_record))
+		json_object_set(trial, "inputs", record);
+	set_input_record(log, record);
 }
 
 /* Takes over `json`. */
@@ -243,6 +291,8 @@ void log_add(Log *log, size_t number, const Trial *t, const char *host)
 		json_object_set_new(json, "report", json_integer((json_int_t)t->curve.report));
 		json_object_set_new(json, "curve", curve);
 	}
+	if (t->status == TRIAL_OK)
+		add_inputs(log, json);
 	if (!log->has_header)
 		add_line(&lines, header_of(p));
 	add_line(&lines, json);
@@ -261,5 +311,7 @@ void log_close(Log *log)
 {
 	if (fclose(log->file) != 0)
 		fail_errno(log->path);
+	inputs_free(log->inputs);
+	json_decref(log->input_record);
 	free(log);
 }

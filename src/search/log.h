@@ -3,12 +3,17 @@
  * A line is on disk before log_add returns. One truncated by a kill or a full disk is dropped when the log next opens.
  */
 #pragma once
+#include "base/option.h"
 #include "search/trial.h"
 
 typedef struct Log Log;
 
 /* Creates or locks the file and reads its trials. It exits, changing nothing, unless this is a log of this problem. */
 Log *log_open(const char *path, const Problem *problem, Trials *trials);
+/* Exits if a file that the command reads has changed since the logged trials, unless `allow_changed`. Call it once,
+ * before any trial runs.
+ */
+void log_check_inputs(Log *log, TextList transferred, bool allow_changed);
 void log_add(Log *log, size_t number, const Trial *trial, const char *host); /* `host` is NULL for this machine */
 void log_undo(Log *log); /* removes what was added since it opened */
 void log_close(Log *log);

@@ -1,6 +1,7 @@
 #include "search/problem.h"
 
 #include "io/reader.h"
+#include "search/range_hint.h"
 #include "search/shell.h"
 
 static const char *const reserved[] = {"trial", "dir", "status", "value", "seconds"};
@@ -27,7 +28,10 @@ static void add_range(Problem *p, const char *text)
 
 	require_utf8(text, "a parameter");
 	const char *error = range_parse(r, text);
+	const char *equals = strchr(text, '='), *hint = equals ? range_hint(equals + 1) : NULL;
 
+	if (hint)
+		fail_usage("-p %s: a range is LOW:HIGH or A,B,C, so write %s=%s", text, r->name, hint);
 	if (error)
 		fail_usage("-p %s: %s", text, error);
 	for (size_t i = 0; i < COUNT_OF(reserved); i++)

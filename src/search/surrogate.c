@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 
-enum { MAX_KNOWN = 96, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN + MAX_PENDING, FIT_STEPS = 24 };
+enum { MAX_KNOWN = 96, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN + MAX_PENDING, FIT_STEPS = 24, FIT_GROWTH = 12 };
 
 /* Normal priors on the logarithms of the length scales and of the noise's share of the variance. */
 #define LENGTH_MEAN (-0.5)
@@ -14,6 +14,7 @@ enum { MAX_KNOWN = 96, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN + MAX_PENDING, F
 
 struct Surrogate {
 	size_t dimensions, known, count; /* points from `known` to `count` are pending */
+	size_t added, next_fit;
 	const Range *ranges;
 	double x[MAX_POINTS][SURROGATE_MAX_DIMENSIONS];
 	double loss[MAX_KNOWN];
@@ -168,7 +169,13 @@ void surrogate_add(Surrogate *s, const double *point, double loss, Random *r)
 	memcpy(s->x[i], point, s->dimensions * sizeof *point);
 	s->loss[i] = loss;
 	warp(s);
+	/* The length scales have settled once the store is full. Fitting them ever more rarely lets a long log resume
+	 * at once, and with the very search that wrote it.
+	 */
+	if (++s->added < s->next_fit)
+		return;
 	fit(s, r);
+	s->next_fit = s->added + (s->added < MAX_KNOWN ? 1 : s->added / FIT_GROWTH);
 }
 
 void surrogate_prepare(Surrogate *s, const double *pending, size_t count)

@@ -204,8 +204,10 @@ static void begin(Tuner *t, FILE *out, const Tuning *tuning)
 	double point[MAX_PARAMETERS];
 
 	*t = (Tuner){.out = out, .tuning = tuning, .problem = p, .progress = progress_start("trials", tuning->trials)};
-	if (tuning->log)
+	if (tuning->log) {
 		t->log = log_open(tuning->log, p, &t->trials);
+		log_check_inputs(t->log, tuning->files, tuning->allow_changed);
+	}
 	t->budget = tuning->trials ? (size_t)tuning->trials : MAX_TRIALS;
 	t->search = search_new((SearchSettings){tuning->method, p->dimensions, tuning->whales,
 	                                        tuning->trials ? t->budget : TUNE_TRIALS, tuning->seed,

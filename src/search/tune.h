@@ -17,9 +17,10 @@ typedef struct {
 	int trials;     /* in all, with those in the log; 0 for as many as there is time for */
 	double seconds; /* after which no trial starts; 0 for no limit */
 	Hosts hosts;
-	const char *log; /* or NULL */
-	TextList files;  /* to copy to other hosts */
-	bool best_only;  /* print the best settings in place of the report */
+	const char *log;    /* or NULL */
+	bool allow_changed; /* use the log although the command's input files have changed */
+	TextList files;     /* to copy to other hosts */
+	bool best_only;     /* print the best settings in place of the report */
 } Tuning;
 
 void tune(FILE *out, const Tuning *tuning); /* exits if no trial succeeds */
