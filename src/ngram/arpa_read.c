@@ -151,10 +151,17 @@ static void read_promise(Parser *p)
 
 static void read_header(Parser *p)
 {
-	do { /* the format allows any text first */
+	for (bool found = false; !found;) { /* the format allows any text first */
 		if (!reader_line(p->in, &p->rest))
 			fail("%s: not an ARPA file: it has no \\data\\ line", reader_name(p->in));
-	} while (at_line_end(p) || !span_is(next_item(p), "\\data\\") || !at_line_end(p));
+		const Span item = at_line_end(p) ? span_of("") : next_item(p);
+
+		if (span_is(item, "iARPA") || span_is(item, "qARPA"))
+			reader_fail(p->in, "this is IRSTLM's %.*s, whose numbers are not ARPA's (%s)", SPAN_SHOWN(item),
+			            item.data[0] == 'i' ? "convert it with compile-lm --text=yes"
+			                                : "use the model from before quantize-lm");
+		found = span_is(item, "\\data\\") && at_line_end(p);
+	}
 	for (next_line(p); span_starts(p->rest, "ngram"); next_line(p))
 		read_promise(p);
 	if (!p->order)

@@ -40,6 +40,11 @@ int backoff_order(const Backoff *b)
 	return b->order;
 }
 
+bool backoff_is_closed(const Backoff *b)
+{
+	return b->level[1].probability[ID_UNK] < 1e-29F; /* the ARPA reader's stand-in for 0 is a tenth of this */
+}
+
 float backoff_probability(const Backoff *b, const Id *history, size_t length, Id word)
 {
 	float scale = 1;

@@ -10,6 +10,8 @@
 typedef struct Backoff Backoff;
 
 int backoff_order(const Backoff *b);
+/* Whether ID_UNK has no real probability, as in an ARPA file without <unk>. */
+bool backoff_is_closed(const Backoff *b);
 /* P(word | history), which is above 0 for every word but ID_BOS. */
 float backoff_probability(const Backoff *b, const Id *history, size_t length, Id word);
 /* Fills p[id] for the whole vocabulary. */
