@@ -6,8 +6,9 @@
 #include "infer/bertscore_align.h"
 #include "infer/likelihood.h"
 #include "io/output.h"
-#include "metric/parallel_reader.h"
+#include "metric/layout_check.h"
 #include "metric/report.h"
+#include "metric/tokenize_choice.h"
 #include "text/wordnet.h"
 
 static const char usage[] =
@@ -66,6 +67,27 @@ static void check(const Request *r)
 		fail_usage("give the text on stdin or %s (see --help)", model ? "in files" : "with --hyp");
 }
 
+/* After `--hyp out.*` the shell may have put further systems where references go. `typed` is the command line before
+ * parsing reordered it.
+ */
+static void name_references(const Request *r, char *const *typed)
+{
+	Buffer names = {0};
+	bool follows_hyp = false;
+
+	for (char *const *ref = r->operands; *ref; ref++) {
+		for (char *const *word = typed; *word; word++)
+			for (size_t i = 0; i < r->hyps.count; i++)
+				follows_hyp |= word[0] == r->hyps.at[i] && word[1] == *ref && strcmp(*word, *ref) != 0;
+		buffer_add_word(&names, span_of(*ref));
+	}
+	if (follows_hyp && r->operands[1])
+		warning("taking as references: %s (each system needs its own --hyp; -- before the references confirms "
+		        "them)",
+		        buffer_string(&names));
+	free(names.at);
+}
+
 static void score_texts(Request *r)
 {
 	Punkt *punkt = punkt_load(r->punkt);
@@ -73,6 +95,10 @@ static void score_texts(Request *r)
 	r->settings.tokenize.punkt = punkt;
 	ParallelReader *reader =
 		parallel_reader_open(r->hyps, r->operands, metric_list_needs(r->metrics, NEEDS_REFERENCES));
+	const InputSample sample = parallel_reader_sample(reader, !r->layout.lines);
+
+	layout_check(sample, strcmp(r->hyps.at[0], "-") ? r->hyps.at[0] : "stdin", r->operands);
+	tokenize_choose(&r->settings.tokenize, sample);
 	BertAligner *aligner = needs_alignment(r) ? bert_aligner_open(r->settings.model, &r->settings.layer,
 	                                                              (Precision)r->precision, reader, r->hyps.count)
 	                                          : NULL;
@@ -80,8 +106,8 @@ static void score_texts(Request *r)
 
 	for (const MetricInput *lines; (lines = aligner ? bert_aligner_next(aligner) : parallel_reader_next(reader));) {
 		for (size_t i = 0; i < r->hyps.count; i++)
-			report_add(report, i, &lines[i], parallel_reader_file(reader, i));
-		if (r->layout.lines && !reader_ready(parallel_reader_file(reader, 0)))
+			report_add(report, i, &lines[i]);
+		if (r->layout.lines && !parallel_reader_ready(reader))
 			output_flush(stdout);
 	}
 	report_finish(report);
@@ -100,8 +126,7 @@ static void report_likelihood(const Request *r, Likelihood *likelihood, const Re
 		predictions.count = 0;
 		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++)
 			ARRAY_PUSH(predictions, (TokenScore){t->log_probability, t->unknown, t->best, t->continues});
-		report_add(report, 0, &(MetricInput){.predictions = predictions.at, .prediction_count = line.count},
-		           text);
+		report_add(report, 0, &(MetricInput){.predictions = predictions.at, .prediction_count = line.count});
 	}
 	if (!predictions.count)
 		fail("%s is empty: there is nothing to score", reader_name(text));
@@ -139,8 +164,8 @@ static void score_model(const Request *r)
 int main(int argc, char **argv)
 {
 	const char *names = NULL;
-	Request r = {.settings = {.wordnet = WORDNET_FOLDER, .layer = -1},
-	             .layout = {.out = stdout, .digits = 6, .resampling = {.count = 1000, .seed = 1}}};
+	Request r = {.settings = {.tokenize.bleu = -1, .wordnet = WORDNET_FOLDER, .layer = -1},
+	             .layout = {.out = stdout, .digits = 6, .resampling = {.count = 10000, .seed = 1}}};
 	const Option options[] = {
 		{'m', "metrics", "metrics, separated by commas (default bleu, or a model's usual ones)",
 	         OPT_TEXT(&names, "LIST")},
@@ -148,6 +173,8 @@ int main(int argc, char **argv)
 	         OPT_LIST(&r.hyps, "FILE")},
 		{'l', "lines", "write a row for each line", OPT_FLAG(&r.layout.lines)},
 		{0, "digits", "decimal places", OPT_INT(&r.layout.digits, 0, 17)},
+		{0, "tokenize", "BLEU's tokenizer, by default the one for the references' script",
+	         OPT_CHOICE(&r.settings.tokenize.bleu, bleu_tokenizer_names)},
 		{0, "lowercase", "ignore case in the metrics that keep it", OPT_FLAG(&r.settings.tokenize.lowercase)},
 		{0, "stem", "ROUGE: compare Porter stems", OPT_FLAG(&r.settings.tokenize.stem)},
 		{0, "ascii", "ROUGE: keep only a-z and 0-9, as rouge-score does", OPT_FLAG(&r.settings.tokenize.ascii)},
@@ -167,12 +194,17 @@ int main(int argc, char **argv)
 		{0},
 	};
 
+	char **typed = memcpy(NEW(char *, (size_t)argc + 1), argv, (size_t)argc * sizeof *argv);
+
 	r.operands = cli_parse(argc, argv, usage, options);
+	r.settings.tokenize.bleu_given = cli_given("tokenize");
 	if (!names)
 		names = r.settings.model ? "loss,perplexity,accuracy,unknown,perplexity-known,word-loss,word-accuracy"
 		                         : "bleu";
 	r.metrics = metric_list(names);
 	check(&r);
+	name_references(&r, typed);
+	free(typed);
 	if (!r.hyps.count)
 		ARRAY_PUSH(r.hyps, "-");
 	if (r.settings.model)

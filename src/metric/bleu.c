@@ -57,7 +57,7 @@ static double sentence_bleu(const Metric *metric, const double *sums)
 
 #define BLEU(label, n)                                                                                                 \
 	{                                                                                                              \
-		.name = (label), .variant = "sacrebleu|order:" #n "|smooth:exp", .tok = TOKENIZE_13A, .order = (n),    \
+		.name = (label), .variant = "sacrebleu|order:" #n "|smooth:exp", .tok = TOKENIZE_BLEU, .order = (n),   \
 		.sum_count = BLEU_SUM_COUNT, .measure = bleu_measure, .value = corpus_bleu,                            \
 		.line_value = sentence_bleu                                                                            \
 	}

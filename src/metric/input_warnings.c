@@ -1,17 +1,6 @@
 #include "metric/input_warnings.h"
 
-#include "base/unicode.h"
-
-enum { SAMPLED_LINES = 500, SAMPLED_BYTES = 1000 /* of each text */ };
-
-static unsigned traits_beyond_ascii(CodePoint c)
-{
-	if (c >= 0x300 && c <= 0x36f)
-		return 1U << TRAIT_COMBINING_ACCENTS;
-	if ((c >= 0xc0 && c <= 0x17f) || (c >= 0x1e00 && c <= 0x1fff))
-		return 1U << TRAIT_COMPOSED_ACCENTS;
-	return (unsigned)script_is_unspaced(c) << TRAIT_UNSPACED_SCRIPT;
-}
+enum { SAMPLED_LINES = 500, SAMPLED_BYTES = 1000 /* of each text */, LATER_LINES_APART = 17, COLUMN_BITS = 64 };
 
 /* A point counts only at the end, since tokenised text keeps those of abbreviations. */
 static unsigned traits_of(Span text)
@@ -25,8 +14,6 @@ static unsigned traits_of(Span text)
 		traits |= (unsigned)unicode_is(c, UNICODE_LOWER) << TRAIT_SMALL_LETTERS;
 		traits |= (unsigned)unicode_is(c, UNICODE_UPPER) << TRAIT_CAPITALS;
 		traits |= (unsigned)(c == '\r') << TRAIT_CARRIAGE_RETURN;
-		if (c >= 0x80)
-			traits |= traits_beyond_ascii(c);
 		if (at == text.size ? scan_among(c, ".?!") : c == ',' && text.data[at] == ' ') {
 			traits |= (unsigned)(before == ' ') << TRAIT_LOOSE_PUNCTUATION;
 			traits |= (unsigned)unicode_is_word(before) << TRAIT_TIGHT_PUNCTUATION;
@@ -45,7 +32,16 @@ static void look_at(TraitCounts *looks, Span text)
 		looks->having[t] += traits >> t & 1;
 }
 
-void input_warnings_add(InputWarnings *a, const MetricInput *line)
+static uint64_t find_zero_columns(const Scorer *s)
+{
+	uint64_t zeros = 0;
+
+	for (size_t c = 0; c < MIN(s->columns.count, COLUMN_BITS); c++)
+		zeros |= (uint64_t)(column_line_value(&s->columns.at[c], scorer_row(s, s->line_count - 1)) == 0) << c;
+	return zeros;
+}
+
+void input_warnings_add(InputWarnings *a, const MetricInput *line, const Scorer *s)
 {
 	const bool sampled = ++a->lines <= SAMPLED_LINES;
 	bool has_blank = false;
@@ -60,6 +56,10 @@ void input_warnings_add(InputWarnings *a, const MetricInput *line)
 		else if (!a->first_perfect && span_equal(*ref, line->hyp))
 			a->first_perfect = a->lines;
 	}
+	if (a->first_perfect == a->lines)
+		a->zero_columns = find_zero_columns(s);
+	if (sampled || a->lines % LATER_LINES_APART == 0)
+		script_count(&a->script, line->ref_count ? line->refs[0] : line->hyp);
 	if (has_blank && !a->blank_ref_lines++)
 		a->first_blank_ref = a->lines;
 }
@@ -81,12 +81,6 @@ static bool only_tokenised(const TraitCounts *side, const TraitCounts *other)
 	       outweighs(other, TRAIT_TIGHT_PUNCTUATION, TRAIT_LOOSE_PUNCTUATION);
 }
 
-static bool only_decomposed(const TraitCounts *side, const TraitCounts *other)
-{
-	return outweighs(side, TRAIT_COMBINING_ACCENTS, TRAIT_COMPOSED_ACCENTS) &&
-	       !outweighs(other, TRAIT_COMBINING_ACCENTS, TRAIT_COMPOSED_ACCENTS);
-}
-
 static bool minds_case(const Meter *m)
 {
 	return tokenize_keeps_case(m->pair->tokenizer);
@@ -95,11 +89,6 @@ static bool minds_case(const Meter *m)
 static bool minds_tokens(const Meter *m)
 {
 	return m->metric->tok != TOKENIZE_CODE;
-}
-
-static bool minds_accents(const Meter *m)
-{
-	return m->metric->tok != TOKENIZE_ROUGE || m->settings->tokenize.ascii;
 }
 
 /* A way in which the two sides can differ in form. */
@@ -112,8 +101,6 @@ typedef struct {
 static const Mismatch mismatches[] = {
 	{only_lower_cased, minds_case, "look lower-cased (--lowercase ignores case)"},
 	{only_tokenised, minds_tokens, "look tokenised (tok -d joins tokens; tok cuts the other side alike)"},
-	{only_decomposed, minds_accents,
-         "write accents as separate characters (NFD), and those do not match composed ones"},
 };
 
 static void compare_sides(const InputWarnings *a, const Scorer *s, const Mismatch *mismatch, const char *name)
@@ -127,32 +114,52 @@ static void compare_sides(const InputWarnings *a, const Scorer *s, const Mismatc
 		warning("%s: only the %s %s", name, in_hyps ? "hypotheses" : "references", mismatch->complaint);
 }
 
-static void judge_column(const InputWarnings *a, const Scorer *s, const Column *c, const char *name)
+/* Text in mixed scripts has no one right tokenizer. */
+static void check_script(const InputWarnings *a, const Scorer *s, const char *name)
 {
-	const Metric *metric = c->meter.metric;
-	const bool ascii = metric->tok == TOKENIZE_ROUGE && c->meter.settings->tokenize.ascii;
-	const bool cuts_every_script =
-		metric->tok == TOKENIZE_CHARACTERS || metric->tok == TOKENIZE_CODE || metric->tok == TOKENIZE_ROUGE;
+	const double share = script_unspaced_share(a->script);
 
-	if (!cuts_every_script && 2 * a->hyps.having[TRAIT_UNSPACED_SCRIPT] > a->hyps.texts)
-		warning("%s: %s finds words by their spaces; unless you have put those in, use chrf or ROUGE for this "
-		        "script",
-		        name, metric->name);
-	else if (metric->needs == NEEDS_REFERENCES && !metric->revise && a->first_perfect &&
-	         column_value(c, s->total) == 0)
-		warning("%s: %s is 0 although line %zu equals its reference: it finds too few words%s", name,
-		        metric->name, a->first_perfect, ascii ? " (--ascii drops other letters)" : "");
+	for (const Column *c = s->columns.at; c < s->columns.at + s->columns.count; c++) {
+		const Meter *m = &c->meter;
+
+		if (share > 0.2 && !script_is_segmented(a->script) && m->pair && !m->metric->needs_alignment &&
+		    !m->settings->tokenize.bleu_given && tokenize_needs_spaces(m->pair->tokenizer)) {
+			warning("%s: part of the text is in a script without spaces, where %s takes a whole run for "
+			        "one "
+			        "word; choose with --tokenize zh, char or 13a",
+			        name, m->metric->name);
+			return;
+		}
+	}
 }
 
-void input_warnings_give(const InputWarnings *a, const Scorer *finished, const char *name)
+static void check_zero(const InputWarnings *a, const Scorer *s, size_t column, const char *name, bool by_line)
+{
+	const Column *c = &s->columns.at[column];
+	const Metric *metric = c->meter.metric;
+	const bool ascii = metric->tok == TOKENIZE_ROUGE && c->meter.settings->tokenize.ascii;
+	const bool zero =
+		by_line ? column < COLUMN_BITS && a->zero_columns >> column & 1 : column_value(c, s->total) == 0;
+
+	if (metric->needs == NEEDS_REFERENCES && !metric->revise && a->first_perfect && zero)
+		warning("%s: %s is 0 although line %zu equals its reference: it finds too few words (%s)", name,
+		        metric->name, a->first_perfect,
+		        ascii ? "--ascii drops other letters" : "chrf suits short texts");
+}
+
+void input_warnings_give(const InputWarnings *a, const Scorer *finished, const char *name, bool by_line)
 {
 	if (a->lines == 1 && a->hyps.having[TRAIT_CARRIAGE_RETURN] + a->refs.having[TRAIT_CARRIAGE_RETURN] > 0)
-		warning("%s: scored as one line, since a CR without an LF does not end one", name);
+		warning("%s: scored as one line, since a CR without an LF does not end one (tr '\\r' '\\n' makes it)",
+		        name);
 	if (a->blank_ref_lines)
-		warning("%s: line %zu has a blank reference (%zu such in all), which counts as one with no words", name,
-		        a->first_blank_ref, a->blank_ref_lines);
+		warning("%s: line %zu has a blank reference (%zu such in all), which counts as one with no words; if "
+		        "it "
+		        "is only missing, leave out its tab",
+		        name, a->first_blank_ref, a->blank_ref_lines);
 	for (size_t i = 0; i < COUNT_OF(mismatches); i++)
 		compare_sides(a, finished, &mismatches[i], name);
+	check_script(a, finished, name);
 	for (size_t i = 0; i < finished->columns.count; i++)
-		judge_column(a, finished, &finished->columns.at[i], name);
+		check_zero(a, finished, i, name, by_line);
 }

@@ -7,6 +7,7 @@ Pair *pair_new(Tokenization tok, TokenizeSettings settings)
 	Pair *p = NEW(Pair, 1);
 
 	p->tokenizer = metric_tokenizer_new(tok, settings);
+	p->by_sentence = tok != TOKENIZE_BLEU;
 	return p;
 }
 
@@ -18,7 +19,8 @@ static void set_text(Pair *p, WordText *t, Span rest)
 	t->ids.count = t->sentence_ends.count = 0;
 	while (rest.size) {
 		const char *first_byte = memchr(rest.data, mark.data[0], rest.size); /* far quicker than memmem */
-		const char *end = first_byte ? memmem(rest.data, rest.size, mark.data, mark.size) : NULL;
+		const char *end =
+			first_byte && p->by_sentence ? memmem(rest.data, rest.size, mark.data, mark.size) : NULL;
 		const Span sentence = {rest.data, end ? (size_t)(end - rest.data) : rest.size};
 		const size_t before = t->ids.count;
 

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
 	MetricTokenizer *tokenizer;
+	bool by_sentence; /* BLEU's tokenizers see the whole text, in which a sentence mark is white space */
 	Lexicon lexicon;
 	WordText hyp;
 	ARRAY(WordText) refs; /* the first `ref_count` are in use */

@@ -1,5 +1,9 @@
 #include "metric/parallel_reader.h"
 
+#include "base/arena.h"
+
+enum { SAMPLE_LINES = 5000, SAMPLE_BYTES = 1 << 19 };
+
 typedef struct {
 	Reader *reader;
 	Span text;
@@ -12,6 +16,9 @@ struct ParallelReader {
 	bool needs_refs;
 	SpanList refs;
 	MetricInput *lines;
+	ARRAY(MetricInput) sample; /* [lines, systems] */
+	size_t replayed;           /* entries of the sample */
+	Arena sampled_text;
 };
 
 static void add_input(ParallelReader *l, const char *path, bool *stdin_taken)
@@ -109,9 +116,9 @@ static void take_fields(ParallelReader *l)
 		ARRAY_PUSH(l->refs, ref);
 }
 
-const MetricInput *parallel_reader_next(ParallelReader *l)
+static const MetricInput *read_lines(ParallelReader *l)
 {
-	if (!read_all(l))
+	if (l->inputs.at[0].ended || !read_all(l))
 		return NULL;
 	l->refs.count = 0;
 	if (l->inputs.count > l->system_count)
@@ -125,9 +132,51 @@ const MetricInput *parallel_reader_next(ParallelReader *l)
 	return l->lines;
 }
 
-const Reader *parallel_reader_file(const ParallelReader *l, size_t system)
+static Span keep(ParallelReader *l, Span text, size_t *bytes)
 {
-	return l->inputs.at[system].reader;
+	*bytes += text.size + sizeof text;
+	return (Span){memcpy(ARENA_NEW(&l->sampled_text, char, text.size + 1), text.data, text.size), text.size};
+}
+
+static bool inputs_ready(const ParallelReader *l)
+{
+	for (size_t i = 0; i < l->inputs.count; i++)
+		if (!reader_ready(l->inputs.at[i].reader))
+			return false;
+	return true;
+}
+
+InputSample parallel_reader_sample(ParallelReader *l, bool wait)
+{
+	size_t count = 0, bytes = 0;
+
+	for (; count < SAMPLE_LINES && bytes < SAMPLE_BYTES && (wait || !count || inputs_ready(l)) && read_lines(l);
+	     count++) {
+		Span *refs = ARENA_NEW(&l->sampled_text, Span, l->refs.count);
+
+		for (size_t r = 0; r < l->refs.count; r++)
+			refs[r] = keep(l, l->refs.at[r], &bytes);
+		/* The hypotheses add no bytes, so that every system is judged with the same references in view. */
+		for (size_t i = 0; i < l->system_count; i++) {
+			const Span hyp = keep(l, l->lines[i].hyp, l->needs_refs ? &(size_t){0} : &bytes);
+
+			ARRAY_PUSH(l->sample, (MetricInput){.hyp = hyp, .refs = refs, .ref_count = l->refs.count});
+		}
+	}
+	return (InputSample){.lines = l->sample.at, .count = count, .systems = l->system_count};
+}
+
+bool parallel_reader_ready(const ParallelReader *l)
+{
+	return l->replayed < l->sample.count || inputs_ready(l);
+}
+
+const MetricInput *parallel_reader_next(ParallelReader *l)
+{
+	if (l->replayed == l->sample.count)
+		return read_lines(l);
+	l->replayed += l->system_count;
+	return l->sample.at + l->replayed - l->system_count;
 }
 
 void parallel_reader_close(ParallelReader *l)
@@ -137,5 +186,7 @@ void parallel_reader_close(ParallelReader *l)
 	free(l->inputs.at);
 	free(l->refs.at);
 	free(l->lines);
+	free(l->sample.at);
+	arena_free(&l->sampled_text);
 	free(l);
 }

@@ -28,6 +28,11 @@ Report *report_new(TextList systems, MetricList metrics, const MetricSettings *m
 	return r;
 }
 
+static const char *file_name(const System *system)
+{
+	return strcmp(system->name, "-") ? system->name : "stdin";
+}
+
 /* A file's name may hold a tab or an LF, which must not break the row. */
 static void put_text(Report *r, const char *text)
 {
@@ -76,15 +81,15 @@ static void write_line(Report *r, size_t system, size_t line)
 	end_row(r);
 }
 
-void report_add(Report *r, size_t system, const MetricInput *line, const Reader *from)
+void report_add(Report *r, size_t system, const MetricInput *line)
 {
 	Scorer *s = r->systems.at[system].scorer;
 	const Metric *refusing = scorer_add(s, line);
 
 	if (refusing)
-		reader_fail(from, "too long for %s: the hypothesis's words times a reference's may be at most %.0e",
-		            refusing->name, refusing->max_cells);
-	input_warnings_add(&r->systems.at[system].warnings, line);
+		fail("%s:%zu: too long for %s: the hypothesis's words times a reference's may be at most %.0e",
+		     file_name(&r->systems.at[system]), s->line_count, refusing->name, refusing->max_cells);
+	input_warnings_add(&r->systems.at[system].warnings, line, s);
 	if (r->settings.lines && !s->keeps_rows)
 		write_line(r, system, s->line_count - 1);
 }
@@ -152,8 +157,7 @@ void report_finish(Report *r)
 {
 	for (System *system = r->systems.at; system < r->systems.at + r->systems.count; system++) {
 		scorer_finish(system->scorer);
-		input_warnings_give(&system->warnings, system->scorer,
-		                    strcmp(system->name, "-") ? system->name : "stdin");
+		input_warnings_give(&system->warnings, system->scorer, file_name(system), r->settings.lines);
 	}
 	write_rest(r);
 	for (size_t i = 0; i < r->systems.count; i++)

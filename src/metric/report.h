@@ -2,7 +2,6 @@
 #pragma once
 #include "base/option.h"
 #include "io/output.h"
-#include "io/reader.h"
 #include "metric/resample.h"
 
 typedef struct {
@@ -18,6 +17,6 @@ typedef struct Report Report;
 /* With several systems it adds the columns `system` and `p_value`. It borrows the names and the metrics' settings. */
 Report *report_new(TextList systems, MetricList metrics, const MetricSettings *metric_settings,
                    ReportSettings settings);
-/* Every system gets a line, in order, before any gets its next. `from` is named if the line is refused. */
-void report_add(Report *r, size_t system, const MetricInput *line, const Reader *from);
+/* Every system gets a line, in order, before any gets its next. */
+void report_add(Report *r, size_t system, const MetricInput *line);
 void report_finish(Report *r); /* writes what remains, warns, and frees the report */

@@ -1,9 +1,13 @@
 /* A tokenizer rewrites the text, pass by pass, until plain spaces separate its words. */
 #include "metric/tokenize.h"
 
-#include "base/unicode.h"
+#include <utf8proc.h>
+
+#include "metric/script.h"
 #include "text/code.h"
 #include "text/words.h"
+
+const char *const bleu_tokenizer_names[] = {"13a", "intl", "zh", "char", "none", NULL};
 
 struct MetricTokenizer {
 	Tokenization tok;
@@ -20,6 +24,7 @@ MetricTokenizer *metric_tokenizer_new(Tokenization tok, TokenizeSettings setting
 
 	c->tok = tok;
 	c->settings = settings;
+	c->settings.split_unspaced &= tok == TOKENIZE_SPACES || tok == TOKENIZE_LOWER_SPACES || tok == TOKENIZE_NLTK;
 	c->nltk.punkt = settings.punkt;
 	return c;
 }
@@ -44,52 +49,26 @@ static Span apply_case(MetricTokenizer *c, Span text)
 	return buffer_span(out);
 }
 
-static bool is_ascii(Span text)
+static bool is_bleu(const MetricTokenizer *c, BleuTokenizer which)
 {
-	unsigned char all = 0;
-
-	for (size_t i = 0; i < text.size; i++)
-		all |= (unsigned char)text.data[i];
-	return all < 0x80;
-}
-
-static Span compose_accents(MetricTokenizer *c, Span text)
-{
-	return c->tok == TOKENIZE_ROUGE && !c->settings.ascii ? unicode_compose(&c->composed, text) : text;
-}
-
-bool script_is_unspaced(uint32_t character)
-{
-	static const struct {
-		CodePoint first, last;
-	} scripts[] = {
-		{0xe00, 0xeff},     /* Thai and Lao */
-		{0x1000, 0x109f},   /* Myanmar */
-		{0x1780, 0x17ff},   /* Khmer */
-		{0x3040, 0x30ff},   /* kana */
-		{0x3400, 0x9fff},   /* ideographs */
-		{0xf900, 0xfaff},   /* compatibility ideographs */
-		{0xff66, 0xff9f},   /* half-width kana */
-		{0x20000, 0x3ffff}, /* rare ideographs */
-	};
-
-	for (size_t i = 0; i < COUNT_OF(scripts) && character >= scripts[i].first; i++)
-		if (character <= scripts[i].last)
-			return true;
-	return false;
+	return c->tok == TOKENIZE_BLEU && c->settings.bleu == (int)which;
 }
 
 typedef enum { GAP, INSIDE_WORD, ALONE, ATTACHED /* to the character before it */ } Role;
 
 static Role role_beyond_ascii(const MetricTokenizer *c, CodePoint character)
 {
-	if (c->tok != TOKENIZE_ROUGE)
-		return unicode_is_space(character) ? GAP : c->tok == TOKENIZE_CODE ? ALONE : INSIDE_WORD;
-	if (c->settings.ascii)
+	const bool rouge = c->tok == TOKENIZE_ROUGE;
+
+	if (unicode_is_space(character) || (rouge && c->settings.ascii))
 		return GAP;
+	if (is_bleu(c, BLEU_ZH))
+		return script_is_zh_token(character) ? ALONE : INSIDE_WORD;
+	if (!rouge && !c->settings.split_unspaced)
+		return c->tok == TOKENIZE_CODE ? ALONE : INSIDE_WORD;
 	if (unicode_is(character, UNICODE_LETTER | UNICODE_NUMBER))
-		return script_is_unspaced(character) ? ALONE : INSIDE_WORD;
-	return unicode_is(character, UNICODE_MARK) ? ATTACHED : GAP;
+		return script_is_unspaced(character) && c->settings.bleu != BLEU_NONE ? ALONE : INSIDE_WORD;
+	return unicode_is(character, UNICODE_MARK) ? ATTACHED : rouge ? GAP : ALONE;
 }
 
 /* Settles the characters outside ASCII, so that later passes can take their bytes for parts of words. */
@@ -184,13 +163,13 @@ static Span drop_markup(MetricTokenizer *c, Span text)
 
 /* Punctuation stands alone, but for apostrophes, hyphens after anything but a digit, and points and commas inside
  * numbers. mteval's pattern for a point takes the character before it, which it then cannot take for the next point:
- * "a..5" gives "a . .5".
+ * "a..5" gives "a . .5". 13a has a space at each end of the text and zh has not, so zh keeps ".5" and "5." whole there.
  */
-static Buffer *space_13a(MetricTokenizer *c, Span text)
+static Buffer *space_13a(MetricTokenizer *c, Span text, bool padded)
 {
 	Buffer *out = next_draft(c, 3 * text.size);
 	char *to = out->at;
-	size_t taken = SIZE_MAX; /* the place after the last point that the pattern took */
+	size_t taken = padded ? SIZE_MAX : 0; /* the place after the last point that the pattern took */
 
 	for (size_t i = 0; i < text.size; i++) {
 		const unsigned char byte = (unsigned char)text.data[i];
@@ -206,7 +185,7 @@ static Buffer *space_13a(MetricTokenizer *c, Span text)
 			if (!after_digit && taken != i)
 				taken = i + 1;
 			else
-				alone = i + 1 == text.size || !is_digit((unsigned char)text.data[i + 1]);
+				alone = i + 1 == text.size ? padded : !is_digit((unsigned char)text.data[i + 1]);
 		}
 		if (alone)
 			to = put_alone(to, (char)byte);
@@ -214,6 +193,36 @@ static Buffer *space_13a(MetricTokenizer *c, Span text)
 			*to++ = plain_space(byte);
 	}
 	out->count = (size_t)(to - out->at);
+	return out;
+}
+
+/* The first letter of the character's Unicode category: P for punctuation, S for a symbol, N for a number. */
+static char category(CodePoint character)
+{
+	return utf8proc_category_string((utf8proc_int32_t)character)[0];
+}
+
+/* mteval-v14's rule. Symbols stand alone, and punctuation is treated as zh treats a point. */
+static Buffer *space_intl(MetricTokenizer *c, Span text)
+{
+	Buffer *out = next_draft(c, 3 * text.size);
+	bool may_take = false; /* the character before is no number, and the pattern has not taken it */
+
+	for (size_t at = 0; at < text.size;) {
+		const size_t start = at;
+		const CodePoint character = unicode_next(text, &at);
+		const char kind = category(character);
+		const bool taken = kind == 'P' && may_take;
+		const bool alone = kind == 'S' || taken ||
+		                   (kind == 'P' && at < text.size && category(unicode_at(text, at)) != 'N');
+
+		if (alone)
+			buffer_put(out, ' ');
+		buffer_add(out, unicode_is_space(character) ? span_of(" ") : span_range(text, start, at));
+		if (alone)
+			buffer_put(out, ' ');
+		may_take = kind != 'N' && !taken;
+	}
 	return out;
 }
 
@@ -258,25 +267,34 @@ static Buffer *space_code(MetricTokenizer *c, Span text)
 	return out;
 }
 
+static Span strip_end(Span text)
+{
+	const Span stripped = unicode_strip(text);
+
+	return (Span){text.data, stripped.size ? (size_t)(stripped.data - text.data) + stripped.size : 0};
+}
+
 static Buffer *space_words(MetricTokenizer *c, Span text)
 {
-	text = restore_code(c, text);
-	if (!is_ascii(text))
-		text = space_beyond_ascii(c, compose_accents(c, text));
-	switch (c->tok) {
-	case TOKENIZE_13A:
-		return space_13a(c, drop_markup(c, text));
-	case TOKENIZE_CODE:
+	if (is_bleu(c, BLEU_INTL))
+		return space_intl(c, strip_end(text));
+	text = is_bleu(c, BLEU_ZH) ? unicode_strip(text) : restore_code(c, text);
+	if (!script_is_ascii(text))
+		text = space_beyond_ascii(
+			c, c->tok == TOKENIZE_ROUGE && !c->settings.ascii ? unicode_compose(&c->composed, text) : text);
+	if (is_bleu(c, BLEU_13A))
+		return space_13a(c, drop_markup(c, text), true);
+	if (is_bleu(c, BLEU_ZH))
+		return space_13a(c, text, false);
+	if (c->tok == TOKENIZE_CODE)
 		return space_code(c, text);
-	case TOKENIZE_ROUGE:
-		return map_bytes(c, text, word_byte_or_space);
-	default:
-		return map_bytes(c, text, plain_space);
-	}
+	return c->tok == TOKENIZE_ROUGE ? map_bytes(c, text, word_byte_or_space) : map_bytes(c, text, plain_space);
 }
 
 static Buffer *space_as_tok(MetricTokenizer *c, Span text)
 {
+	if (c->settings.split_unspaced)
+		text = space_beyond_ascii(c, text);
 	Buffer *out = next_draft(c, text.size);
 
 	words_tokenize(&c->nltk, text, out);
@@ -297,14 +315,25 @@ void metric_tokenize(MetricTokenizer *c, Span text, Lexicon *lexicon, IdList *id
 {
 	const size_t first = ids->count;
 
+	if (c->settings.compose)
+		text = unicode_compose(&c->composed,
+		                       text); /* ROUGE composes again, but after lower-casing into a draft */
 	if (c->tok == TOKENIZE_NLTK)
 		lexicon_add_words(lexicon, space_as_tok(c, text), ids);
-	else if (c->tok == TOKENIZE_CHARACTERS)
+	else if (c->tok == TOKENIZE_CHARACTERS || is_bleu(c, BLEU_CHAR))
 		lexicon_add_characters(lexicon, apply_case(c, text), ids);
 	else
 		lexicon_add_words(lexicon, space_words(c, apply_case(c, text)), ids);
 	if (c->tok == TOKENIZE_ROUGE && c->settings.stem)
 		stem_longer_words(lexicon, ids->at + first, ids->count - first);
+}
+
+bool tokenize_needs_spaces(const MetricTokenizer *c)
+{
+	if (c->tok == TOKENIZE_BLEU)
+		return !is_bleu(c, BLEU_ZH) && !is_bleu(c, BLEU_CHAR);
+	return c->tok != TOKENIZE_CHARACTERS && c->tok != TOKENIZE_CODE && c->tok != TOKENIZE_ROUGE &&
+	       !c->settings.split_unspaced;
 }
 
 bool tokenize_keeps_case(const MetricTokenizer *c)
@@ -317,12 +346,16 @@ void metric_tokenizer_describe(const MetricTokenizer *c, Buffer *signature)
 {
 	static const char *const names[TOKENIZE_COUNT] = {
 		[TOKENIZE_SPACES] = "space", [TOKENIZE_LOWER_SPACES] = "space", [TOKENIZE_CHARACTERS] = "char",
-		[TOKENIZE_13A] = "13a",      [TOKENIZE_CODE] = "conala",        [TOKENIZE_ROUGE] = "unicode",
-		[TOKENIZE_NLTK] = "nltk",
+		[TOKENIZE_CODE] = "conala",  [TOKENIZE_ROUGE] = "unicode",      [TOKENIZE_NLTK] = "nltk",
 	};
-	const char *name = c->tok == TOKENIZE_ROUGE && c->settings.ascii ? "ascii" : names[c->tok];
+	const char *name = c->tok == TOKENIZE_BLEU ? bleu_tokenizer_names[c->settings.bleu] : names[c->tok];
 
-	buffer_printf(signature, "|tok:%s|case:%s", name, tokenize_keeps_case(c) ? "mixed" : "lower");
+	if (c->tok == TOKENIZE_ROUGE && (c->settings.ascii || c->settings.bleu == BLEU_NONE))
+		name = c->settings.ascii ? "ascii" : "unicode-words";
+	buffer_printf(signature, "|tok:%s%s|case:%s", name, c->settings.split_unspaced ? "+char" : "",
+	              tokenize_keeps_case(c) ? "mixed" : "lower");
+	if (c->settings.compose)
+		buffer_printf(signature, "|accents:nfc");
 	if (c->tok == TOKENIZE_ROUGE)
 		buffer_printf(signature, "|stem:%s", c->settings.stem ? "porter" : "no");
 	if (c->tok == TOKENIZE_NLTK)

@@ -7,14 +7,23 @@ typedef enum {
 	TOKENIZE_SPACES,       /* at white space */
 	TOKENIZE_LOWER_SPACES, /* the same, always in lower case */
 	TOKENIZE_CHARACTERS,   /* every character but white space */
-	TOKENIZE_13A,          /* mteval-v13a's, sacreBLEU's default */
+	TOKENIZE_BLEU,         /* by the settings' BleuTokenizer */
 	TOKENIZE_CODE,         /* CoNaLa's */
 	TOKENIZE_ROUGE,        /* runs of letters and digits, in lower case */
 	TOKENIZE_NLTK,         /* tok's default */
 	TOKENIZE_COUNT
 } Tokenization;
 
+/* sacreBLEU's tokenizers. */
+typedef enum { BLEU_13A, BLEU_INTL, BLEU_ZH, BLEU_CHAR, BLEU_NONE } BleuTokenizer;
+extern const char *const bleu_tokenizer_names[]; /* NULL-terminated */
+
 typedef struct {
+	int bleu;            /* a BleuTokenizer; with BLEU_NONE, ROUGE too leaves the words of unspaced scripts whole */
+	bool bleu_given;     /* by the user, not chosen from the text */
+	bool split_unspaced; /* TOKENIZE_SPACES, _LOWER_SPACES and _NLTK: each character of an unspaced script is a word
+	                      */
+	bool compose;        /* accents are composed first (NFC) */
 	bool lowercase;
 	bool stem;          /* TOKENIZE_ROUGE: stem words of four characters or more */
 	bool ascii;         /* TOKENIZE_ROUGE: only a-z and 0-9 make words */
@@ -25,9 +34,8 @@ typedef struct MetricTokenizer MetricTokenizer;
 
 MetricTokenizer *metric_tokenizer_new(Tokenization tok, TokenizeSettings settings);
 void metric_tokenize(MetricTokenizer *c, Span text, Lexicon *lexicon, IdList *ids); /* appends the words' ids */
+/* Whether a run of Chinese or Thai would be one word. */
+bool tokenize_needs_spaces(const MetricTokenizer *c);
 bool tokenize_keeps_case(const MetricTokenizer *c);
 void metric_tokenizer_describe(const MetricTokenizer *c, Buffer *signature);
 void metric_tokenizer_free(MetricTokenizer *c);
-
-/* Whether the character belongs to a script that is written without spaces, such as Chinese, Japanese or Thai. */
-bool script_is_unspaced(uint32_t character);

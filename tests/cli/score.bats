@@ -114,12 +114,11 @@ rougeL	1.00	rouge-score|lcs:text|measure:f|tok:ascii|case:lower|stem:porter|refs
 	same "$row" $'1\t0.500000'
 }
 
-@test "it warns when one side alone is lower-cased, tokenised or decomposed" {
+@test "it warns when one side alone is lower-cased or tokenised" {
 	[[ $(warning 'we fed them.' 'We fed them.') == *'only the hypotheses look lower-cased'* ]]
 	[[ $(warning 'We fed them.' 'we fed them.' -m chrf) == *'only the references look lower-cased'* ]]
 	[[ $(warning 'We fed them .' 'We fed them.') == *'only the hypotheses look tokenised'* ]]
 	[[ $(warning 'Yes, we did' 'Yes , we did' -m rouge1) == *'only the references look tokenised'* ]]
-	[[ $(warning $'cafe\xcc\x81' 'café' -m chrf) == *'only the hypotheses write accents'* ]]
 	same "$(warning 'we fed them.' 'We fed them.' --lowercase)" ''
 	same "$(warning 'we fed them.' 'We fed them.' -m rouge1,meteor)" ''
 	same "$(warning 'f ( a , b )' 'f(a, b)' -m conala-bleu)" ''
@@ -129,9 +128,10 @@ rougeL	1.00	rouge-score|lcs:text|measure:f|tok:ascii|case:lower|stem:porter|refs
 @test "text scored against itself is never a silent 0" {
 	[[ $(warning 'добрый вечер' 'добрый вечер' -m rouge1 --ascii) == *'rouge1 is 0 although line 1'*--ascii* ]]
 	[[ $(warning 'good night' 'good night') == *'bleu is 0 although line 1'* ]]
-	[[ $(warning '今天天气很好' '今天天气很好') == *'bleu finds words by their spaces'* ]]
+	[[ $(warning 'добрый вечер' 'добрый вечер' -m rouge1 --ascii --lines) == *'rouge1 is 0 although line 1'* ]]
+	same "$(warning 'fine day' 'fine day' --lines)" ''
 	[[ $(warning "$S" "$S" -m cider-d) == *'a single line scores 0'* ]]
-	same "$(warning '今天天气很好' '今天天气很好' -m chrf,rouge2)" ''
+	same "$(warning '今天天气很好' '今天天气很好' -m bleu,chrf,rouge2)" ''
 }
 
 @test "it warns of a blank reference, and of lines ended by CR alone" {

@@ -107,6 +107,28 @@ def test_score_bleu(lines, order, lowercase):
     agree_with_sacrebleu(lines, f"bleu{order}", ["--lowercase"] * lowercase, bleu(), bleu(effective_order=True))
 
 
+@pytest.mark.parametrize("tokenize", ["intl", "zh", "char", "none"])
+def test_score_bleu_tokenizers(tokenize):
+    pieces = [*"aab   ..,,--155'\"&<$;(", *"é€²Ⅷ“”…→。、！（５羊山草のカก𠀋龼豈😀\xa0\u3000\u2000", MARK, "&amp;", "<skipped>"]
+    chance = random.Random(2)
+    lines = []
+    for _ in range(3000):
+        text = chance.choices(pieces, k=chance.randrange(16))
+        lines.append(["".join(p if chance.random() < 0.9 else f" {p} " for p in text) for _ in range(2)])
+    bleu = functools.partial(sacrebleu.BLEU, tokenize=tokenize, force=True)
+    agree_with_sacrebleu(lines, "bleu", ["--tokenize", tokenize], bleu(), bleu(effective_order=True))
+
+
+@pytest.mark.usefixtures("data")
+@pytest.mark.parametrize(
+    ("system", "language", "tokenize"), [("LanguageX", "zh", "zh"), ("NT5", "ja", "char"), ("Online-B", "de", "13a")]
+)
+def test_score_chooses_wmts_tokenizer(system, language, tokenize):
+    sides = (gzip_lines(f"wmt22/en-{language}.{side}.{language}.gz") for side in (f"hyp.{system}", "ref.A"))
+    bleu = functools.partial(sacrebleu.BLEU, tokenize=tokenize, force=True)
+    agree_with_sacrebleu(list(zip(*sides, strict=True)), "bleu", [], bleu(), bleu(effective_order=True))
+
+
 def test_score_chrf(lines):
     agree_with_sacrebleu(lines, "chrf", [], sacrebleu.CHRF())
 

@@ -1,0 +1,9 @@
+/* layout_check.h: finds tables whose columns or rows are not what score takes them for.
+ *
+ * A column of ids, or a header, exits. What may be meant, such as rows that share a hypothesis, gets a warning.
+ */
+#pragma once
+#include "metric/parallel_reader.h"
+
+/* `name` is the hypotheses' file. `ref_paths` is NULL-terminated, and empty if the references are fields. */
+void layout_check(InputSample sample, const char *name, char *const *ref_paths);
