@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Usage: demo.sh FOLDER. Takes WordNet's biographies through all seven programs, showing each pipeline as it runs.
 set -euo pipefail
+source "$(dirname "$0")/environment.bash"
 
 trials=${TRIALS:-6}
 epochs=${EPOCHS:-12}
 lines=${LINES_KEPT:-4000}
 
-PATH=$(cd "$(dirname "$0")" && pwd)/import:$PATH
 mkdir -p "$1"
 cd "$1"
 
@@ -24,7 +24,7 @@ show() {
 
 say 'Make one-line biographies, and keep every tenth for the test.'
 show <<END
-wordnet-biographies.sh | sed -n 1,${lines}p | tok >all.txt
+wordnet-biographies.sh | sed -n 1,${lines}p | tok --from text >all.txt
 END
 show <<'END'
 awk 'NR % 10' all.txt >train.txt; awk 'NR % 10 == 0' all.txt >test.txt; embed train.txt >train.tensors

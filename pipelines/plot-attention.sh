@@ -3,8 +3,9 @@
 # Draws one line, by default the first, of the report of gen --attention: a row for each word written, and a column
 # for each word attended to.
 set -euo pipefail
+source "$(dirname "$0")/environment.bash"
 
-"$(dirname "$0")/report/escape.sh" <"$1" | awk -F '\t' -v line="${2:-1}" '
+escape.sh <"$1" | awk -F '\t' -v line="${2:-1}" '
 	function x(position) { return margin + (position - first) * cell }
 	function y(step) { return margin + (step - 1) * cell }
 	NR > 1 && $1 == line {

@@ -2,7 +2,7 @@
 # Usage: plot-log.sh FILE [TITLE] [--maximise] >SVG
 # Draws the losses in train's report, or the trials in woa's report or log with the best so far.
 set -euo pipefail
-PATH=$(dirname "$0")/report:$PATH
+source "$(dirname "$0")/environment.bash"
 title=${2:-$1}
 first=$(head -n 1 -- "$1")
 sign=1

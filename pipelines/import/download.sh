@@ -5,8 +5,9 @@
 # data/downloads.tsv, or $DOWNLOADS, lists each name's files. An archive is looked for in DATA/NAME, DATA and RAW/NAME,
 # and downloaded to the last; a model belongs in MODELS/NAME. A download takes its name only when it is whole and checked.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 name=$1
-manifest=${DOWNLOADS:-$(dirname "$0")/../../data/downloads.tsv}
+manifest=${DOWNLOADS:-$PIPELINES/../data/downloads.tsv}
 
 fail() {
 	echo "download.sh: $*" >&2

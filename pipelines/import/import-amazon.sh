@@ -3,14 +3,15 @@
 # Prints each Amazon Fine Food review, its sentences marked, with its summary. FILE is SNAP's finefoods.txt, Kaggle's
 # Reviews.csv, either one gzipped, or Kaggle's zip. The set has no official split.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 file=$1
 cut=(tok --mark-sentences --strip-html "${@:2}")
 
 case $(realpath "$file") in
-*.zip) bsdtar -xqOf "$file" Reviews.csv | "${cut[@]}" --fields Text,Summary ;;
+*.zip) bsdtar -xqOf "$file" Reviews.csv | "${cut[@]}" --from csv --fields Text,Summary ;;
 *.csv | *.csv.gz) "${cut[@]}" --from csv --fields Text,Summary "$file" ;;
 *)
-	zcat -f <"$file" | LC_ALL=C awk '{ gsub(/\t/, " ") }
+	zcat -f <"$file" | awk '{ gsub(/\t/, " ") }
 		sub(/^review\/summary: ?/, "") { summary = $0; next }
 		sub(/^review\/text: ?/, "") { print $0 "\t" summary }' | "${cut[@]}" --from tsv --encoding latin1
 	;;

@@ -3,8 +3,8 @@
 # Prints a split of Gigaword, which comes tokenised: its articles' first sentences, or each with its headline.
 # valid is the first 1,000 of the official validation pairs, and the others are added to train.
 set -euo pipefail
-# shellcheck source=pipelines/import/importer.bash
-source "$(dirname "$0")/importer.bash"
+source "$(dirname "$0")/../environment.bash"
+source "$PIPELINES/import/importer.bash"
 
 unpack "$1" sumdata/train sumdata/Giga
 cd sumdata

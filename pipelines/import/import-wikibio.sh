@@ -3,8 +3,8 @@
 # Prints a split of Wiki-Bio, which comes tokenised: its sentences, or each infobox with its article's first sentence.
 set -euo pipefail
 archive=$1 split=$2
-# shellcheck source=pipelines/import/importer.bash
-source "$(dirname "$0")/importer.bash"
+source "$(dirname "$0")/../environment.bash"
+source "$PIPELINES/import/importer.bash"
 
 unpack "$archive" "*/$split/$split."{box,nb,sent}
 cd ./*/"$split"

@@ -4,7 +4,8 @@
 unpack() {
 	unpacked=$(mktemp -d)
 	trap 'rm -rf "$unpacked"' EXIT
-	bsdtar -xf "$1" -C "$unpacked" "${@:2}"
+	# In the C locale bsdtar refuses a name that is not ASCII.
+	LC_ALL=C.UTF-8 bsdtar -xf "$1" -C "$unpacked" "${@:2}"
 	cd "$unpacked" || return
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints a one-line biography for each named person in WordNet: "Anna Pavlova was a Russian ballerina (1882-1931)."
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 nouns=${WNSEARCHDIR:-/usr/share/wordnet}/data.noun
 [[ -r $nouns ]] || {

@@ -2,6 +2,7 @@
 # Usage: page.sh SECTION... >HTML
 # Prints the report: one page that needs no other file, with a list of its sections.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 cat <<'HTML'
 <!DOCTYPE html>

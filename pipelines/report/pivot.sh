@@ -2,6 +2,7 @@
 # Usage: pivot.sh ROWS COLUMNS VALUES <TABLE
 # Prints the column VALUES with a row for each value of the column ROWS, and a column for each value of COLUMNS.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 awk -F '\t' -v down="$1" -v across="$2" -v values="$3" '
 	NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }

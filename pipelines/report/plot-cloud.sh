@@ -2,9 +2,10 @@
 # Usage: ngram -n 1 --sort FILE | plot-cloud.sh >SVG
 # Draws the commonest words that start with a letter, each with an area that follows its count.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 # In a monospaced font a character is 0.6 of its size wide. A word takes the first free place on a spiral.
-"$(dirname "$0")/escape.sh" | LC_ALL=C awk -F '\t' '
+escape.sh | awk -F '\t' '
 	function abs(v) { return v < 0 ? -v : v }
 	function is_free(x, y, w, h,    i) {
 		if (abs(x) + w / 2 > 315 || abs(y) + h / 2 > 195) return 0

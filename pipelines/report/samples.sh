@@ -2,6 +2,7 @@
 # Usage: samples.sh PAIRS OUTPUT...
 # Prints a table of the first three inputs in PAIRS, each with its reference and its line of every system's OUTPUT.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 printf 'from\ttext\n'
 awk -F '\t' '

@@ -2,15 +2,14 @@
 # Usage: section.sh TITLE FILE... >HTML
 # Prints a section of the report: each FILE is a TSV table or an SVG figure, with its words from captions.tsv.
 set -euo pipefail
-here=$(dirname "$0")
-PATH=$here:$PATH
+source "$(dirname "$0")/../environment.bash"
 
 caption() {
 	local pattern words
 	while IFS=$'\t' read -r pattern words; do
 		# shellcheck disable=SC2053 # it is a pattern
 		[[ $1 != $pattern ]] || break
-	done <"$here/captions.tsv"
+	done <"$PIPELINES/report/captions.tsv"
 	escape.sh <<<"$words"
 }
 

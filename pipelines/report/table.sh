@@ -3,6 +3,7 @@
 # Joins tables on their first column, which it names KEY, and prints the columns named, less any without a value.
 # A PREFIX is put before the names of that file's columns. Rows keep the order in which they first come.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 operands=()
 for file in "${@:2}"; do

@@ -3,8 +3,9 @@
 # Prints the highest next-word accuracy that any model can have on FILE: after each beginning of a line, it names the
 # commonest next word or end. The second figure leaves each line's first word out, as training on prefixes does.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
-ngram --prefixes --pad "$1" | LC_ALL=C sort | uniq -c | awk -F '\t' '
+ngram --prefixes --pad "$1" | sort | uniq -c | awk -F '\t' '
 	function close_context() {
 		hits += most; tokens += sum
 		if (context != "<s>") { later_hits += most; later_tokens += sum }

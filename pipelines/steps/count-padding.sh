@@ -3,6 +3,7 @@
 # Adds to score's loss and accuracy on PAIRS what they become when every target is padded to the longest in ALL-PAIRS,
 # and each pad counts as a token predicted with certainty. The floor is the accuracy of predicting nothing but pads.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 awk -F '\t' '
 	part == "report" { print; value[$1] = $2; next }

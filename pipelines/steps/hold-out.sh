@@ -3,6 +3,7 @@
 # Writes about one line in N of FILE to HELD, and the others to KEPT. Neighbouring lines are often alike, so the held
 # ones are taken in up to ten evenly spaced runs.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 lines=$(wc -l <"$2")
 if ((lines < $1)); then

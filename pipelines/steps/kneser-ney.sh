@@ -2,6 +2,7 @@
 # Usage: kneser-ney.sh FILE [TRAIN-OPTION...]
 # Prints a Kneser-Ney 5-gram model with the vocabulary that train would take from FILE, so that perplexities compare.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 outline=$(mktemp)
 trap 'rm -f "$outline"' EXIT

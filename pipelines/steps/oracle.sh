@@ -2,6 +2,7 @@
 # Usage: oracle.sh PAIRS
 # Replaces each source by its sentence with the highest stemmed ROUGE-1 plus ROUGE-2 against the target.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 candidates=$(mktemp)
 trap 'rm -f "$candidates"' EXIT

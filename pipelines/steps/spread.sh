@@ -2,6 +2,7 @@
 # Usage: spread.sh N|all lines|words FILE
 # Prints evenly spaced lines of FILE: N of them, or enough for about N words.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 awk -v wanted="$1" -v unit="$2" '
 	NR == FNR { total += unit == "words" ? NF : 1; next }
