@@ -116,7 +116,7 @@ bench: $(PROGRAMS) $(VENV)/installed models ## time the programs against their p
 
 quality: $(PROGRAMS) models ## train and score the default models on public corpora (DATA=DIR, ONLY=NAME)
 	@.ci/setup quality
-	@$(WITH_PEERS) tests/bench/quality.sh '$(DATA)' .build/quality $(ONLY)
+	$(RECIPE) tests/bench/quality.sh '$(DATA)' .build/quality $(ONLY)
 
 lint: $(patsubst %,.build/lint/%.ok,$(filter %.c,$(C_FILES))) .build/ruff-venv/installed ## run the linters
 	clang-format --dry-run --Werror $(C_FILES)

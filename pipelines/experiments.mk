@@ -1,24 +1,23 @@
-# The experiments, their report and the pretrained models; see baleen-experiments(7). The top Makefile includes this
-# file, and `make -f` runs it in any folder. Each data set is made in its own folder under RUNS, by its own SET.mk.
-SETS := wikibio conala imdb gigaword amazon
+# The targets of baleen-experiments(7). The top Makefile includes this file, and `make -f` runs it in any folder.
+# A data set's target runs its recipe, experiments/SET.sh, to which make's variables come in the environment.
+export SETS := wikibio conala imdb gigaword amazon
+PRETRAINED_MODELS := gpt2 distilgpt2 bert-base-uncased
 
 export RUNS ?= data/runs
 export RAW ?= data/raw
 export MODELS ?= $(RAW)/models
 export PIPELINES := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
-export START := $(CURDIR)
 # A $ in the name of a user's file is no variable.
 export OWN_FILE := $(or $(value CORPUS),$(value PAIRS))
 unexport CORPUS PAIRS
 
-# $(call enter,FOLDER,FRAGMENT) GOAL...
-enter = mkdir -p -- "$$RUNS/$1" && PATH="$$PIPELINES:$$PIPELINES/import:$$PIPELINES/steps:$$PIPELINES/report:$$PIPELINES/runner:$(if $(BIN),$(abspath $(BIN)):)$$PATH" \
-	$(MAKE) --no-print-directory -I "$$PIPELINES/runner" -I "$$PIPELINES/experiments" -C "$$RUNS/$1" -f "$$PIPELINES/experiments/$2.mk"
+# This starts a line that runs a recipe. The + shares make's -j with it, but would also run it under make -n.
+RECIPE = $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)@PATH="$(if $(BIN),$(abspath $(BIN)):)$$PATH"
 
 .PHONY: experiments $(SETS) compare report results models
 
 experiments: $(SETS) ## run the five data sets below, then write the report (DATA=DIR, SCALE=full)
-	+@$(call enter,.,report)
+	$(RECIPE) "$$PIPELINES/report/report.sh"
 
 wikibio: ## compare language models on biographies, and write them from infoboxes
 conala: ## compare language models on programming questions, and write their code
@@ -26,24 +25,24 @@ imdb: ## compare language models on film reviews
 gigaword: ## compare language models on news, and write its headlines
 amazon: ## repeat the summariser's experiments on food reviews
 $(SETS): | $(PROGRAMS)
-	+@$(call enter,$@,$@)
+	$(RECIPE) "$$PIPELINES/experiments/$@.sh"
 
 # One run, such as conala-lstm-e10 or amazon-5000-e30.
 define one_run
 $1-%: | $(PROGRAMS)
-	+@$$(call enter,$1,$1) $$*.run
+	$$(RECIPE) "$$$$PIPELINES/experiments/$1.sh" '$$*'
 endef
 $(foreach set,$(SETS),$(eval $(call one_run,$(set))))
 
 own = $(if $(value CORPUS),corpus,$(if $(value PAIRS),pairs,$(error name your file with CORPUS=FILE or PAIRS=FILE)))
 
 compare: | $(PROGRAMS) ## run the comparison and the report on your own file (CORPUS=FILE or PAIRS=FILE)
-	+@$(call enter,$(own),own-$(own))
-	+@$(call enter,.,report)
+	$(RECIPE) "$$PIPELINES/experiments/own-$(own).sh" "$$OWN_FILE"
+	$(RECIPE) "$$PIPELINES/report/report.sh"
 
-# After any data set that is named with it.
+# The report waits for any data set that is named with it.
 report: $(filter experiments $(SETS) $(SETS:=-%) compare,$(MAKECMDGOALS)) | $(PROGRAMS) ## gather what has been run in RUNS/report.html
-	+@$(call enter,.,report)
+	$(RECIPE) "$$PIPELINES/report/report.sh"
 
 RESULTS ?= data/results
 kept = {wikibio,conala,imdb,gigaword}/{models,ceiling}.tsv {wikibio,conala,gigaword,amazon}/systems.tsv \
@@ -53,4 +52,4 @@ results: experiments ## copy the tables, and a few figures without corpus text, 
 	@bash -euc 'for file in $(kept); do install -D -m 644 "$$RUNS/$$file" "$$0/$$file"; done' '$(RESULTS)'
 
 models: ## download GPT-2, DistilGPT-2 and BERT into MODELS
-	@for model in gpt2 distilgpt2 bert-base-uncased; do "$$PIPELINES/import/download.sh" $$model || exit; done
+	@for model in $(PRETRAINED_MODELS); do "$$PIPELINES/import/download.sh" $$model || exit; done

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Prints the share of the NUL-ended snippets on stdin that Python parses."""
 
 import ast

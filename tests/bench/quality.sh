@@ -1,188 +1,225 @@
 #!/usr/bin/env bash
-# Usage: quality.sh DATA FOLDER [EXPERIMENT...]. Prints the figures of baleen-quality(7): experiment, system, values.
+# Usage: quality.sh DATA FOLDER [EXPERIMENT...]
+# The recipe for the figures of baleen-quality(7). It prints a row for each: experiment, system, measure, values.
 # shellcheck disable=SC2317 # the experiments are called by name
 set -euo pipefail
+source "$(dirname "$0")/../../pipelines/runner/runner.bash"
 
-here=$(dirname "$(realpath "$0")")
-[[ -e $2/wikigold.test ]] || "$here/splits.sh" "${1:?name the corpora with DATA=DIR}" "$2"
-cd "$2"
-shift 2
-(($#)) || set -- wikibio ablation ptb gpt2 gigaword conala amazon cnndm bbc ewt wikigold
+export DATA=${1:?name the corpora with DATA=DIR} PATH=$RECIPE_FOLDER:$PATH
+export ROUGE='score --stem -m rouge1,rouge2,rougeL'
+all='wikibio ablation ptb gpt2 gigaword conala amazon cnndm bbc ewt wikigold'
 
-row() {
-	local IFS=$'\t'
-	echo "$experiment$IFS$*"
-}
-
-values() {
-	tail -n +2 | cut -f 2 | paste -s
-}
-
-# fit MODEL SET OPTION...: trains on SET.train, with SET.valid if there is one, and notes the time. Uses the biLM's
-# vectors if MODEL's name ends in +bilm, and those of BERT's middle layer if in +bert.
-fit() {
-	local embed=(embed) valid=() start=$SECONDS
-	[[ $1 != *+bilm ]] || { need_bilm && start=$SECONDS && embed+=(--model bilm); }
-	[[ $1 != *+bert ]] || embed+=(--model "$MODELS/bert-base-uncased" --layer 6 --precision 16)
-	[[ ! -e $2.valid ]] || { "${embed[@]}" "$2.valid" >"$1.valid" && valid=(--valid "$1.valid"); }
-	"${embed[@]}" "$2.train" | train "${valid[@]}" "${@:3}" -o "$1" >"$1.tsv"
-	rm -f "$1.valid"
-	row "$1" seconds $((SECONDS - start))
-}
-
-# Learns from the first fields of training splits alone. The figures use it as it is after two epochs.
-need_bilm() {
-	[[ ! -e bilm ]] || return 0
-	{ cut -f 1 gigaword.train amazon.train bbc.train ewt.train wikigold.train conala.train && sed -n 1,1000p cnndm.train | cut -f 1; } |
-		sed 's/\xe2\x80\xa9/\n/g; s/.*/\L&/' >text.train
-	fit bilm-4 text -m bilm --snapshot 2
-	mv bilm-4.e2 bilm
-}
-
-perplexity() {
-	score --model "$1" -m perplexity "$2.test" | values
-}
-
-rouge() {
-	score --stem -m "rouge1,rouge2,${1:-rougeL}" 2>/dev/null | values
-}
-
-kneser_ney() {
-	ngram -n 5 --arpa "$1.train" >"$1.arpa"
-	row kneser-ney perplexity "$(perplexity "$1.arpa" "$1")"
-}
-
-# A language model's perplexity with its mix, and with the mix taken out.
-language_model() {
-	fit "$@" --mix 5
-	embed "$2.train" | train --init "$1" --epochs 0 --mix 0 -o "$1.alone" >/dev/null
-	row "$1" 'perplexity with, without mix' "$(perplexity "$1" "$2")" "$(perplexity "$1.alone" "$2")"
-	rm "$1.alone"
-}
+# These figures judge the code as it is now, so another build counts as another version.
+PROGRAMS_VERSION+=" $(type -P tok ngram embed train gen score | xargs -d '\n' cat | sha256sum | cut -c 1-16)"
 
 wikibio() {
+	splits wikibio
 	kneser_ney wikibio
 	language_model wikibio.default wikibio
 }
 
 ablation() {
 	local seed name options
+	splits wikibio
 	for seed in ${SEEDS:-1 2 3}; do
-		while read -r name options; do
-			# shellcheck disable=SC2086
-			language_model "wikibio.$name.$seed" wikibio --seed "$seed" $options
-		done <<-END
-			canblwo
-			no-convolution --filters 0
-			no-attention --heads 0 --pointer off
-			no-backward --backward 0
-			rnn -m rnn
-			lstm -m lstm
-			bilstm -m bilstm
-			bilstm-attention -m bilstm-attention
-		END
+		for name in canblwo no-convolution no-attention no-backward rnn lstm bilstm bilstm-attention; do
+			case $name in
+			canblwo) options='' ;;
+			no-convolution) options='--filters 0' ;;
+			no-attention) options='--heads 0 --pointer off' ;;
+			no-backward) options='--backward 0' ;;
+			*) options="-m $name" ;;
+			esac
+			language_model "wikibio.$name.$seed" wikibio "--seed $seed $options"
+		done
 	done
 }
 
 ptb() {
+	splits ptb
 	kneser_ney ptb
 	language_model ptb.default ptb
 }
 
-# One epoch with every weight learning.
+# GPT-2 has one epoch, with every weight learning.
 gpt2() {
 	local model
-	embed bios.train | /usr/bin/time -f %M -o gpt2.peak train --init "$MODELS/gpt2" --epochs 1 -o bios.gpt2 >bios.gpt2.tsv
+	splits wikibio
+	link_to gpt2 realpath -e "$MODELS/gpt2"
+	stage bios.gpt2 bios.train gpt2 '
+		embed bios.train | /usr/bin/time -f %M -o gpt2.peak train --init gpt2 --epochs 1 -o bios.gpt2 >bios.gpt2.tsv' >&2
 	row bios.gpt2 'seconds, peak MiB' "$(tail -n 1 bios.gpt2.tsv | cut -f 7)" $(($(<gpt2.peak) / 1024))
-	for model in "$MODELS/gpt2" bios.gpt2; do
-		row "${model##*/}" 'loss, by word, word accuracy' \
-			"$(score --model "$model" -m loss,word-loss,word-accuracy bios.test | values)"
+	for model in gpt2 bios.gpt2; do
+		measure $model 'loss, by word, word accuracy' $model bios.test "score --model $model -m loss,word-loss,word-accuracy bios.test"
 	done
 }
 
 # The references' UNK would match the <unk> that a model learns from the training titles.
 gigaword() {
-	local model
-	gen lead --words 8 gigaword.test | row lead-8 rouge "$(rouge)"
+	local model needs
+	splits gigaword
+	measure lead-8 rouge gigaword.test "gen lead --words 8 gigaword.test | $ROUGE"
 	for model in ${SYSTEMS:-gigaword.seq2seq gigaword.seq2seq+bilm}; do
 		fit "$model" gigaword
-		gen "$model" gigaword.test >"$model.out"
-		row "$model" rouge "$(rouge <"$model.out")"
-		row "$model" 'rouge without unknowns' "$(sed -E 's/<unk>|\bUNK\b//g' "$model.out" | rouge)"
-		row "$model" 'rouge, beam 5' "$(gen "$model" --beam 5 gigaword.test | rouge)"
+		stage "$model.out" "${needs[@]}" gigaword.test "gen $model gigaword.test >$model.out" >&2
+		measure "$model" rouge "$model.out" "$ROUGE <$model.out"
+		measure "$model" 'rouge without unknowns' "$model.out" "sed -E 's/<unk>|\bUNK\b//g' $model.out | $ROUGE"
+		measure "$model" 'rouge, beam 5' "${needs[@]}" gigaword.test "gen $model --beam 5 gigaword.test | $ROUGE"
 	done
 }
 
-code() {
-	tok -d -z --style code
-}
-
+# A snippet may hold line breaks, so it ends in NUL until it is scored.
 conala() {
-	local model beam
-	cut -f 2 conala.test | code | tr '\n\0' ' \n' >conala.references
-	row references parses "$(cut -f 2 conala.test | code | python3 "$here/parses.py")"
+	local model needs beam code='tok -d -z --style code' one_line="tr '\n\0' ' \n'"
+	splits conala
+	stage conala.references conala.test "cut -f 2 conala.test | $code | $one_line >conala.references" >&2
+	measure references parses conala.test "cut -f 2 conala.test | $code | parses.py"
 	for model in ${SYSTEMS:-conala.seq2seq conala.seq2seq+bilm}; do
 		fit "$model" conala
 		for beam in 1 5; do
-			cut -f 1 conala.test | gen "$model" --beam $beam | code >"$model.out"
-			row "$model" "beam $beam: bleu, parses" "$(tr '\n\0' ' \n' <"$model.out" | score -m conala-bleu conala.references | values)" \
-				"$(python3 "$here/parses.py" <"$model.out")"
+			measure "$model" "beam $beam: bleu, parses" "${needs[@]}" conala.{test,references} "
+				cut -f 1 conala.test | gen $model --beam $beam | $code >tmp.code
+				$one_line <tmp.code | score -m conala-bleu conala.references
+				parses.py <tmp.code"
 		done
 	done
 }
 
+# A model is named SET.ARCHITECTURE, with any +VECTORS.
 amazon() {
-	local model
-	row lead-1 rouge "$(gen lead --sentences 1 amazon.test | rouge)"
+	local model needs set architecture
+	splits amazon
+	measure lead-1 rouge amazon.test "gen lead --sentences 1 amazon.test | $ROUGE"
 	for model in ${SYSTEMS:-amazon.extract amazon.extract+bilm amazon.extract+bert amazon.seq2seq amazon.seq2seq+bilm amazon-cased.seq2seq}; do
-		fit "$model" "${model%.*}" -m "$(sed 's/.*[.]//; s/+.*//' <<<"$model")"
-		row "$model" rouge "$(gen "$model" "${model%.*}.test" | rouge)"
-	done
-}
-
-# extraction SET OPTION...: the baselines and extract, all at the length that the options give.
-extraction() {
-	local model
-	for model in lead textrank ${SYSTEMS:-$1.extract $1.extract+bilm}; do
-		[[ $model != "$1".* ]] || fit "$model" "$1" -m extract
-		row "$model" 'rouge 1, 2, Lsum' "$(gen "$model" "${@:2}" "$1.test" | rouge rougeLsum)"
+		IFS=.+ read -r set architecture _ <<<"$model"
+		fit "$model" "$set" "-m $architecture"
+		measure "$model" rouge "${needs[@]}" "$set.test" "gen $model $set.test | $ROUGE"
 	done
 }
 
 cnndm() {
-	extraction cnndm --sentences 3
+	splits cnndm news
+	extraction cnndm '--sentences 3'
 }
 
 bbc() {
-	extraction bbc --ratio 0.45
+	splits bbc news
+	extraction bbc '--ratio 0.45'
 }
 
 ewt() {
-	local model
+	local model needs
+	splits ewt tagged
 	for model in ${SYSTEMS:-ewt.tagger ewt.tagger+bilm}; do
-		fit "$model" ewt -m tagger
-		row "$model" accuracy "$(gen "$model" ewt.test | awk -F '\t' '{ n = split($1, ours, " "); split($2, right, " ")
-			for (i = 1; i <= n; i++) hits += ours[i] == right[i]; words += n } END { printf "%.6f", hits / words }')"
+		fit "$model" ewt '-m tagger'
+		measure "$model" accuracy "${needs[@]}" ewt.test "gen $model ewt.test | score-labels.sh accuracy"
 	done
 }
 
-# An entity is a run of one label other than O, and counts only if both ends and the label are right.
 wikigold() {
-	local model
+	local model needs
+	splits wikigold tagged
 	for model in ${SYSTEMS:-wikigold.tagger wikigold.tagger+bilm wikigold.tagger+bert}; do
-		fit "$model" wikigold -m tagger
-		row "$model" 'entity F1' "$(gen "$model" wikigold.test | awk -F '\t' '{
-			for (side = 1; side <= 2; side++) {
-				n = split($side, label, " "); start = 1
-				for (i = 1; i <= n; i++) if (label[i] != label[i + 1]) {
-					if (label[i] != "O") { entities++; hits += seen[NR, start, i, label[i]]++ }
-					start = i + 1
-				}
-			}
-		} END { printf "%.6f", 2 * hits / entities }')"
+		fit "$model" wikigold '-m tagger'
+		measure "$model" 'entity F1' "${needs[@]}" wikigold.test "gen $model wikigold.test | score-labels.sh entity-f1"
 	done
 }
 
-for experiment; do
-	"$experiment"
+# The experiments above are made of the steps below. Stages print their commands on stderr, as stdout has the rows.
+
+# splits SET [FOLDER]: the corpus is in DATA/FOLDER, which is by default named after the set.
+splits() {
+	link_to "$1.corpus" realpath -e "$DATA/${2-$1}"
+	stage "$1.train" "$1.corpus" "splits.sh $1 $1.corpus" >&2
+}
+
+kneser_ney() {
+	stage "$1.arpa" "$1.train" "ngram -n 5 --arpa $1.train >$1.arpa" >&2
+	measure kneser-ney perplexity "$1".{arpa,test} "score --model $1.arpa -m perplexity $1.test"
+}
+
+# language_model MODEL SET [OPTIONS]: its perplexity with its mix, and with the mix taken out.
+language_model() {
+	local needs
+	fit "$1" "$2" "${3-} --mix 5"
+	measure "$1" 'perplexity with, without mix' "${needs[@]}" "$2".{train,test} "
+		embed $2.train | train --init $1 --epochs 0 --mix 0 -o tmp.alone >/dev/null
+		score --model $1 -m perplexity $2.test
+		score --model tmp.alone -m perplexity $2.test"
+}
+
+# extraction SET OPTIONS: the baselines and extract, all at the length that the options give.
+extraction() {
+	local model needs=()
+	for model in lead textrank ${SYSTEMS:-$1.extract $1.extract+bilm}; do
+		[[ $model != "$1".* ]] || fit "$model" "$1" '-m extract'
+		measure "$model" 'rouge 1, 2, Lsum' "${needs[@]}" "$1.test" "gen $model $2 $1.test | score --stem -m rouge1,rouge2,rougeLsum"
+	done
+}
+
+# fit MODEL SET [OPTIONS]: trains on SET.train, with SET.valid if there is one, and prints the time that this took.
+# The model reads the biLM's vectors if its name ends in +bilm, and those of BERT's middle layer if in +bert.
+# The caller's array `needs` is set to the files that running the model takes.
+fit() {
+	local embed=embed embedder=() texts=("$2.train") first='' valid=''
+	case $1 in
+	*+bilm)
+		make_bilm
+		embed='embed --model bilm' embedder=(bilm)
+		;;
+	*+bert)
+		link_to bert realpath -e "$MODELS/bert-base-uncased"
+		embed='embed --model bert --layer 6 --precision 16' embedder=(bert)
+		;;
+	esac
+	if [[ -e $2.valid ]]; then
+		texts+=("$2.valid") first="$embed $2.valid >tmp.valid"$'\n' valid='--valid tmp.valid'
+	fi
+	stage "$1" "${texts[@]}" "${embedder[@]}" "
+		$first$embed $2.train | train $valid ${3-} -o $1 >$1.tsv
+		echo \$SECONDS >$1.seconds" >&2
+	row "$1" seconds "$(<"$1.seconds")"
+	needs=("$1" "${embedder[@]}")
+}
+
+# The biLM learns from the first fields of training splits alone. The figures use it as it is after two epochs.
+# sed can lower-case only in a locale that has the text's letters.
+make_bilm() {
+	local set
+	for set in gigaword amazon bbc:news ewt:tagged wikigold:tagged conala cnndm:news; do
+		splits "${set%:*}" "${set#*:}"
+	done
+	stage text.train {gigaword,amazon,bbc,ewt,wikigold,conala,cnndm}.train "
+		sed -n 1,1000p cnndm.train | cut -f 1 {gigaword,amazon,bbc,ewt,wikigold,conala}.train - |
+			LC_ALL=C.UTF-8 sed 's/\xe2\x80\xa9/\n/g; s/.*/\L&/' >text.train" >&2
+	stage bilm text.train '
+		embed text.train | train -m bilm --snapshot 2 -o tmp.bilm >bilm.tsv
+		mv tmp.bilm.e2 bilm' >&2
+}
+
+# measure SYSTEM MEASURE INPUT... COMMAND: prints a row of the values in the reports of score that COMMAND prints.
+measure() {
+	local file=$EXPERIMENT.$1.${2//[^a-zA-Z0-9]/-}.scores
+	stage "$file" "${@:3:$#-3}" "{ ${!#}"$'\n'"} >$file" >&2
+	row "$1" "$2" "$(grep -v '^metric' "$file" | cut -f 2 | paste -s)"
+}
+
+row() {
+	local IFS=$'\t'
+	echo "$EXPERIMENT$IFS$*"
+}
+
+run_experiment() {
+	EXPERIMENT=$1
+	"$1"
+}
+
+for name in "${@:3}"; do
+	[[ " $all " == *" $name "* ]] || {
+		echo "quality.sh: there is no experiment named $name: choose from $all" >&2
+		exit 2
+	}
 done
+enter "$2"
+shift 2
+each run_experiment "${*:-$all}"

@@ -1,63 +1,72 @@
 #!/usr/bin/env bash
-# Usage: splits.sh DATA FOLDER. Writes the tokenised splits behind the figures in baleen-quality(7), as NAME.train,
-# NAME.valid and NAME.test.
+# Usage: splits.sh SET FOLDER
+# Writes the tokenised splits behind the figures in baleen-quality(7), as SET.train, SET.test and perhaps SET.valid.
+# FOLDER holds the set's corpus. In DATA it is news for cnndm and bbc, tagged for ewt and wikigold, and otherwise SET.
 set -euo pipefail
-
-data=$(realpath "$1")
-PATH=$(dirname "$(realpath "$0")")/../../pipelines/import:$PATH
-mkdir -p "$2"
-cd "$2"
+source "$(dirname "$0")/../../pipelines/environment.bash"
+data=$2 mark=$'\xe2\x80\xa9'
 
 # deal NAME: of every ten lines, the ninth goes to validation and the tenth to the test.
 deal() {
 	awk -v name="$1" '{ print >(name "." (NR % 10 == 0 ? "test" : NR % 10 == 9 ? "valid" : "train")) }'
 }
 
-# Lines cut to 59 words, and the words seen once in training made one word.
-for part in train test; do
-	import-wikibio.sh "$data/wikibio/wikipedia-biography-dataset.tar.gz" "$part" text | cut -d ' ' -f 1-59 >"bios.$part"
-	awk 'NR == FNR { for (i = 1; i <= NF; i++) seen[$i]++; next }
-		{ for (i = 1; i <= NF; i++) if (seen[$i] < 2) $i = "<unk>"; print }' bios.train "bios.$part" >"wikibio.$part"
-done
-
-for part in train valid test; do
-	zcat "$data/ptb/ptb.$part.txt.gz" >"ptb.$part"
-	import-gigaword.sh "$data/gigaword/summary.tar.gz" "$part" pairs >"gigaword.$part"
-done
-
-for part in train test; do
-	import-conala.sh "$data/conala/conala-corpus.tar.gz" "$part" pairs >"conala.$part"
-done
-
-# The first 5,000 reviews, without repeated texts, split 70/30 in order.
-for case in '' --keep-case; do
-	import-amazon.sh "$data/amazon/Reviews.csv.gz" ${case:+"$case"} |
-		awk -F '\t' -v name="amazon${case:+-cased}" 'NR <= 5000 && !seen[tolower($1)]++ { print >(name (NR <= 3500 ? ".train" : ".test")) }'
-done
-
-# A story's sentences end at its full stops; each highlight is wrapped in <s> and </s>.
-mark=$'\xe2\x80\xa9'
-paste <(zcat "$data/news/cnndm-val.article.txt.gz" | sed -E "s/ ([.?!]( '')?) / \1 $mark /g") \
-	<(zcat "$data/news/cnndm-val.abstract.txt.gz" | sed -E "s|</s> +<s>|$mark|g; s| *</?s> *||g") | deal cnndm
-
-# One article is Latin-1, which reads the others' pound signs wrongly but leaves their words alone.
-tar -xzf "$data/news/bbc-news-summary.tar.gz"
-paste <(tok --whole -s --encoding latin1 'BBC News Summary/News Articles'/*/*.txt) \
-	<(tok --whole --encoding latin1 --replace 's/\.(?=[A-Z"])/. /g' 'BBC News Summary/Summaries'/*/*.txt) |
-	awk -F '\t' '!seen[$1]++' | deal bbc
-rm -r 'BBC News Summary'
-
 # labelled WORD LABEL: a line for each sentence of a file with a token a line, from these columns.
 labelled() {
 	awk -v word="$1" -v label="$2" 'function flush() { if (words) print substr(words, 2) "\t" substr(labels, 2); words = labels = "" }
 		!NF { flush(); next } { words = words " " $word; labels = labels " " $label } END { flush() }'
 }
-for part in train:train dev:valid test:test; do
-	zcat "$data/tagged/en_ewt-ud-${part%:*}.conllu.gz" | awk '!NF || $1 ~ /^[0-9]+$/' | labelled 2 4 >"ewt.${part#*:}"
-done
 
-# Every fifth document is held out.
-for part in train test; do
-	zcat "$data/tagged/wikigold.conll.txt.gz" |
-		awk -v part=$part '/^-DOCSTART-/ { document++; next } (document % 5 == 4) == (part == "test")' | labelled 1 2 >"wikigold.$part"
-done
+case $1 in
+wikibio) # bios.* has lines cut to 59 words. In wikibio.* the words seen once in training are also made one word.
+	for part in train test; do
+		import-wikibio.sh "$data/wikipedia-biography-dataset.tar.gz" "$part" text | cut -d ' ' -f 1-59 >"bios.$part"
+		awk 'NR == FNR { for (i = 1; i <= NF; i++) seen[$i]++; next }
+			{ for (i = 1; i <= NF; i++) if (seen[$i] < 2) $i = "<unk>"; print }' bios.train "bios.$part" >"wikibio.$part"
+	done
+	;;
+ptb)
+	for part in train valid test; do
+		zcat "$data/ptb.$part.txt.gz" >"ptb.$part"
+	done
+	;;
+gigaword)
+	for part in train valid test; do
+		import-gigaword.sh "$data/summary.tar.gz" "$part" pairs >"gigaword.$part"
+	done
+	;;
+conala)
+	for part in train test; do
+		import-conala.sh "$data/conala-corpus.tar.gz" "$part" pairs >"conala.$part"
+	done
+	;;
+amazon) # The first 5,000 reviews, without repeated texts, are split 70/30 in order.
+	for case in '' --keep-case; do
+		import-amazon.sh "$data/Reviews.csv.gz" ${case:+"$case"} |
+			awk -F '\t' -v name="amazon${case:+-cased}" 'NR <= 5000 && !seen[tolower($1)]++ { print >(name (NR <= 3500 ? ".train" : ".test")) }'
+	done
+	;;
+cnndm) # A story's sentences end at its full stops; each highlight is wrapped in <s> and </s>.
+	zcat "$data/cnndm-val.article.txt.gz" | sed -E "s/ ([.?!]( '')?) / \1 $mark /g" >tmp.stories
+	zcat "$data/cnndm-val.abstract.txt.gz" | sed -E "s|</s> +<s>|$mark|g; s| *</?s> *||g" | paste tmp.stories - | deal cnndm
+	rm tmp.stories
+	;;
+bbc) # One article is Latin-1, which reads the others' pound signs wrongly but leaves their words alone.
+	tar -xzf "$data/bbc-news-summary.tar.gz"
+	tok --whole -s --encoding latin1 'BBC News Summary/News Articles'/*/*.txt >tmp.articles
+	tok --whole --encoding latin1 --replace 's/\.(?=[A-Z"])/. /g' 'BBC News Summary/Summaries'/*/*.txt |
+		paste tmp.articles - | awk -F '\t' '!seen[$1]++' | deal bbc
+	rm -r 'BBC News Summary' tmp.articles
+	;;
+ewt)
+	for part in train:train dev:valid test:test; do
+		zcat "$data/en_ewt-ud-${part%:*}.conllu.gz" | awk '!NF || $1 ~ /^[0-9]+$/' | labelled 2 4 >"ewt.${part#*:}"
+	done
+	;;
+wikigold) # Every fifth document is held out.
+	for part in train test; do
+		zcat "$data/wikigold.conll.txt.gz" |
+			awk -v part=$part '/^-DOCSTART-/ { document++; next } (document % 5 == 4) == (part == "test")' | labelled 1 2 >"wikigold.$part"
+	done
+	;;
+esac

@@ -4,6 +4,7 @@
 load common
 load archives
 load checkpoints
+load locales
 
 EXPERIMENTS=$BATS_TEST_DIRNAME/../../pipelines/experiments.mk
 FEW=(LANGUAGE_MODELS=kneser-ney PRETRAINED=)
@@ -77,6 +78,38 @@ cell() {
 	grep 'conala: lstm-e3' copy/report.html
 	run -2 experiment conala-gru RUNS=copy
 	[[ $output == *'no model named gru'* ]]
+}
+
+@test "a run that does not exist is refused, and make -n runs nothing" {
+	cp -a "$RUNS" copy
+	run -2 experiment amazon-30-e7 RUNS=copy
+	[[ $output == *'no summariser named 30-e7'* ]]
+	experiment -n imdb RUNS=dry
+	[[ ! -e dry ]]
+}
+
+@test "a pretrained model that writes the references as prose gets full marks" {
+	cp -a "$RUNS" copy
+	rm copy/wikibio/{gpt2,bert}.*.written
+	mkdir stand-in
+	printf '%s\n' '#!/bin/bash' 'cut -f 2 "${!#}" | sed "s/ [.]$/./; s/./\U&/"' >stand-in/gen
+	chmod +x stand-in/gen
+	PATH=$PWD/stand-in:$PATH experiment wikibio-{gpt2,bert} RUNS=copy
+	for model in gpt2 bert; do
+		grep -q '^[A-Z].*[a-z]\.$' copy/wikibio/$model.sample.written
+		same "$(cell $model test_bleu4 copy/wikibio/$model.tsv) $(cell $model training_rougeL copy/wikibio/$model.tsv)" '1.0000 1.0000'
+	done
+}
+
+@test "another locale and another awk give the same tables" {
+	make_german_locale || skip 'needs the package locales'
+	for awk in mawk gawk; do
+		command -v $awk || skip "needs $awk"
+		LC_ALL=de_DE.UTF-8 with_awk $awk experiment gigaword amazon-50-remedy RUNS=$awk "${FEW[@]}"
+		for file in "$awk"/*/*.tsv "$awk"/gigaword/*.html; do
+			cmp "$file" "$RUNS/${file#*/}"
+		done
+	done
 }
 
 @test "a second run, with -j and over parallel's --sshlogin, gives the same tables" {

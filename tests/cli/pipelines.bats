@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # the dollars are meant as text
 load common
 load archives
+load locales
 
 PATH=$(printf %s: "$BATS_TEST_DIRNAME"/../../pipelines{,/import,/steps,/report})$PATH
 MARK=$'\xe2\x80\xa9'
@@ -88,4 +89,63 @@ MARK=$'\xe2\x80\xa9'
 	printf 'line\tstep\tword\tposition\tattended\tweight\n1\t1\t<w>\t0\t<s>\t0.25\n' >attention
 	plot-attention.sh attention | grep -c -E '&lt;[ws]&gt;|opacity="0.25"' | grep -x 3
 	echo 'a<b' | ngram -n 1 --sort | plot-cloud.sh | grep -F '>a&lt;b</text>'
+}
+
+@test "a pretrained model's text is cut like the references, which are left as they are" {
+	printf '%s\n' "the u.s. does n't owe \$ ##.# -lrb- net -rrb- , he said ." '' "a \`\` fine '' day" 'Élan' >corpus
+	same "$(recut.sh corpus <<<"$(<corpus)")" "$(<corpus)"
+	same "$(printf '%s\n' "The U.S. doesn't owe ##.# now, Bo said." '' 'A "wet" day' | recut.sh corpus)" \
+		"the u.s. does n't owe ##.# now , bo said ."$'\n\n'"a \`\` wet '' day"
+	echo 'Bo left .' >cased
+	same "$(recut.sh cased <<<'Bo met Al.')" 'Bo met Al .'
+}
+
+@test "BERT's split words are closed up, unless the corpus more often has them apart" {
+	printf '%s\n' "the u.s. -lrb- all of it -rrb- does n't end ." 'the end .' 'an end. a lot alot alot' >corpus
+	same "$(recut.sh --join corpus <<<"the u . s . - lrb - a lot - rrb - does n ' t end .")" \
+		"the u.s. -lrb- a lot -rrb- does n't end ."
+}
+
+# Runs every script that computes or sorts, on text with fractions, capitals and accents.
+every_script() {
+	printf '%s\n' 'Éva ate 1.5 figs' 'éva ate 1,5 figs' 'Zoe ate tea' 'zoe – ate 1e3 nuts' 'Zoe ate figs' >text
+	printf 'it rained %s good café teas %s tea is wet\tgood café\nalone here\tother\n' "$MARK" "$MARK" >pairs
+	printf 'name\tset\tloss\né\ta\t0.12345\nb\ta\t10.5\n' >t/table.tsv
+	ceiling.sh text
+	printf 'metric\tvalue\nword-loss\t3.25\nword-accuracy\t0.2\n' | count-padding.sh pairs pairs | row.sh run
+	hold-out.sh 2 text kept held && cat kept held
+	kneser-ney.sh text --min-count 2
+	oracle.sh pairs
+	recut.sh --join text <<<'ÉVA ate 1 . 5 figs, – éclairs.'
+	spread.sh 9 words text
+	without.sh pairs <text
+	samples.sh pairs text
+	stack.sh folder t/table.tsv
+	table.sh 'name loss' t/table.tsv | plot.sh bars Café
+	pivot.sh name set loss <t/table.tsv
+	published.sh published-pairs.tsv gigaword
+	section.sh Café t/table.tsv >section && page.sh section
+	ngram -n 1 --sort text | plot-cloud.sh
+	printf 'trial\tstatus\tvalue\n2\tok\t0.25\n1\tok\t0.5\n3\tok\t0.75\n' >trials && plot-log.sh trials
+	printf 'line\tstep\tword\tposition\tattended\tweight\n1\t1\té\t0\tà\t0.25\n' >attention && plot-attention.sh attention
+	import-wikibio.sh data/wikipedia-biography-dataset.zip test pairs
+	import-conala.sh data/conala-corpus-v1.1.zip test pairs
+	import-imdb.sh data/aclImdb_v1.tar.gz test text
+	import-gigaword.sh data/summary.tar.gz train text
+	import-amazon.sh data/finefoods.txt.gz
+	wordnet-biographies.sh
+}
+
+@test "every script gives the same bytes in any locale, with mawk or gawk" {
+	same "$(find "$BATS_TEST_DIRNAME/../../pipelines" -name '*.sh' -exec grep -L -E '^source .*/(environment|runner|experiment)\.bash"$' {} +)" ''
+	make_german_locale || skip 'needs the package locales'
+	make_archives data
+	mkdir t
+	LC_ALL=C every_script >expected
+	grep -Fx $'good café teas\tgood café' expected
+	for awk in mawk gawk; do
+		command -v $awk || skip "needs $awk"
+		LC_ALL=de_DE.UTF-8 with_awk $awk every_script >actual
+		cmp actual expected
+	done
 }

@@ -1,3 +1,0 @@
-# IMDB: language models of its reviews' sentences.
-SET := imdb
-include stage.mk language.mk

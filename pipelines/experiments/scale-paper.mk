@@ -1,1 +1,0 @@
-# SCALE=paper, the default, is settings.mk as it stands.

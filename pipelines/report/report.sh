@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Makes RUNS/report.html from the sections of whatever has been run there, in the order of SETS.
+set -euo pipefail
+source "$(dirname "$0")/../runner/runner.bash"
+
+enter "$RUNS"
+tables=() sections=()
+for set in $SETS corpus pairs; do
+	[[ ! -e $set/models.tsv ]] || tables+=("$set/models.tsv")
+	for file in "$set"/{language,reviews,pairs,*.run}.html; do
+		[[ ! -e $file ]] || sections+=("$file")
+	done
+done
+if ((${#sections[@]} == 0)); then
+	echo "nothing has been run in $PWD: start with a data set, such as \`make conala\`" >&2
+	exit 2
+fi
+
+if ((${#tables[@]} > 1)); then
+	stage language.tsv "${tables[@]}" "stack.sh set ${tables[*]} >language.tsv"
+	for column in test_accuracy test_loss; do
+		stage $column.svg language.tsv "pivot.sh model set $column <language.tsv | plot.sh bars '${column//_/ }' >$column.svg"
+	done
+	stage overview.html test_{accuracy,loss}.svg "
+		section.sh 'Language models on all sets' test_accuracy.svg test_loss.svg >overview.html"
+	sections=(overview.html "${sections[@]}")
+fi
+stage report.html "${sections[@]}" "page.sh ${sections[*]} >report.html"
