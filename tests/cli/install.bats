@@ -36,7 +36,7 @@ completions() {
 @test "bash completes options and their choices, and leaves the rest to file names" {
 	same "$(completions gen --top)" '--top-k --top-p'
 	same "$(completions tok --from js)" 'json jsonl'
-	same "$(completions tok --from = c)" csv
+	same "$(completions tok --from = cs)" csv
 	same "$(completions train -m bils)" 'bilstm bilstm-attention'
 	same "$(completions train --keep '')" 'best last'
 	same "$(completions train --preset '')" paper
