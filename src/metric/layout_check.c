@@ -10,7 +10,7 @@ enum {
 	CHECKED_FIELDS = 16, /* from the start of a line; the last is checked too */
 	LAST_FIELD = CHECKED_FIELDS,
 	SENTENCE_WORDS = 3,
-	MANY_LINES = 5, /* enough to tell a column's habit from chance */
+	MANY_LINES = 3, /* enough to tell a column's habit from chance */
 };
 
 /* Of one field, over the lines in which it is not blank. Field 0 is the hypothesis. */
@@ -188,6 +188,27 @@ static void check_header(const MetricInput *line, const char *name)
 		fail("%s:1: this is a header, not text to score (remove it with tail -n +2)", name);
 }
 
+static bool is_quoted(Span field)
+{
+	return field.size > 1 && field.data[0] == '"' && field.data[field.size - 1] == '"';
+}
+
+/* The quote marks that R and some spreadsheets put around every field would count as words that match. */
+static void check_quoting(InputSample sample, const char *name)
+{
+	bool quoted = sample.count >= MANY_LINES;
+
+	for (size_t i = 0; quoted && i < sample.count; i++) {
+		const MetricInput *line = sample_line(sample, i);
+
+		quoted = line->ref_count && is_quoted(line->hyp) && is_quoted(line->refs[line->ref_count - 1]);
+	}
+	if (quoted)
+		fail("%s: the fields are all in quote marks, which would be scored as text (write the table without "
+		     "quoting; if they are text, give the references as files)",
+		     name);
+}
+
 /* A data set that gives each of a source's references a row of its own has the same hypothesis on all those rows. */
 static void check_grouping(InputSample sample, const char *name)
 {
@@ -221,6 +242,8 @@ static void check_grouping(InputSample sample, const char *name)
 void layout_check(InputSample sample, const char *name, char *const *ref_paths)
 {
 	check_header(sample_line(sample, 0), name);
+	if (!*ref_paths)
+		check_quoting(sample, name);
 	check_fields(sample, name, ref_paths);
 	check_grouping(sample, name);
 }

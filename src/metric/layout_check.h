@@ -1,6 +1,6 @@
 /* layout_check.h: finds tables whose columns or rows are not what score takes them for.
  *
- * A column of ids, or a header, exits. What may be meant, such as rows that share a hypothesis, gets a warning.
+ * Ids, a header or quoted fields exit. What may be meant, such as rows that share a hypothesis, gets a warning.
  */
 #pragma once
 #include "metric/parallel_reader.h"

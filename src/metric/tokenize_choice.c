@@ -37,9 +37,10 @@ static bool is_decomposed(SideCounts side)
 	return side.decomposed > 4 * side.composed;
 }
 
-static bool accents_differ(SideCounts a, SideCounts b)
+/* A stray combining accent, on one side of a text that has no others, leaves the reference tools' figure alone. */
+static bool need_composing(SideCounts a, SideCounts b)
 {
-	return is_decomposed(a) != is_decomposed(b) && a.composed + b.composed > 0;
+	return is_decomposed(a) == is_decomposed(b) ? is_decomposed(a) : a.composed + b.composed > 0;
 }
 
 /* WMT scores Chinese with zh and Japanese with char. zh would leave runs of kana or Thai whole. */
@@ -69,7 +70,7 @@ void tokenize_choose(TokenizeSettings *settings, InputSample sample)
 
 	for (size_t s = 0; s < sample.systems; s++) {
 		segmented &= script_is_segmented(hyps[s].script) || !hyps[s].script.unspaced;
-		settings->compose |= accents_differ(hyps[s], refs) && refs.script.all;
+		settings->compose |= need_composing(hyps[s], refs) && refs.script.all;
 	}
 	if (settings->bleu_given)
 		settings->split_unspaced = settings->bleu == BLEU_ZH || settings->bleu == BLEU_CHAR;

@@ -56,13 +56,14 @@ rows() {
 	[[ $(printf 'é\te\xcc\x81\n' | score -m chrf) == *'|accents:nfc|'* ]]
 }
 
-@test "a column of ids, scores or labels is refused by its number" {
+@test "a column of ids, scores or labels is refused, as are quoted fields and a header" {
 	refuses 1 "column 3 holds ids .* '8'" score < <(rows '%1\t%2\t%n')
 	refuses 1 'column 2 holds ids' score < <(rows '%1\tdoc-%n\t%2\t%3')
 	refuses 1 'column 1 holds ids' score < <(rows '%n\t%1\t%2')
 	refuses 1 'column 4 holds ids' score -m chrf --lines < <(rows '%1\t%2\t%3\t0.%n5' | head -n 1)
 	refuses 1 'column 3 holds ids or labels' score < <(rows '%1\t%2\tnews')
 	refuses 1 'column 3 holds ids' score < <(printf '山羊吃草\t山羊在吃青草\t31\n')
+	refuses 1 'all in quote marks' score < <(rows '"%1"\t"%2"')
 	refuses 1 'stdin:1: this is a header' score < <(printf 'Hypothesis\tReference 1\n' && rows '%1\t%2')
 }
 
