@@ -2,9 +2,9 @@
 
 #include "base/scan.h"
 
-enum { SAMPLE_BYTES = 1 << 15, CONLLU_WIDTH = 10, MAX_WIDTH = 24 };
+enum { SAMPLE_BYTES = 1 << 15, CONLLU_WIDTH = 10, MAX_WIDTH = 24, MAX_MISFITS = 3 };
 
-/* Counts of a sample's lines. Those after `rows` are of rows. */
+/* Counts of a sample's lines. Those from `conllu` to `commas` count rows. */
 typedef struct {
 	size_t lines;
 	size_t markers;   /* -DOCSTART-, and the comments of CoNLL-U */
@@ -16,7 +16,8 @@ typedef struct {
 	size_t tagged;   /* whose label has no lower-case letter, as NN has none */
 	size_t lettered; /* whose label is that, and has a capital, after a word that is not all capitals */
 	size_t tabbed;   /* with tabs, and no spaces */
-	bool misfit;     /* some line cannot be a row */
+	size_t commas;   /* whose columns are parted by commas or semicolons */
+	size_t misfits;  /* lines that cannot be rows */
 } Evidence;
 
 static bool has_byte(Span text, unsigned char low, unsigned char high)
@@ -27,10 +28,11 @@ static bool has_byte(Span text, unsigned char low, unsigned char high)
 	return false;
 }
 
-static void weigh_row(Evidence *e, Span line, bool csv)
+static void weigh_row(Evidence *e, Span line)
 {
 	const bool tabs = scan_for(line, 0, "\t") < line.size;
-	const char *separators = tabs ? "\t" : csv ? ",;" : " ";
+	const bool commas = !tabs && scan_for(line, 0, " ") == line.size;
+	const char *separators = tabs ? "\t" : commas ? ",;" : " ";
 	size_t width = 1, start = 0;
 
 	for (size_t at; width <= MAX_WIDTH && (at = scan_for(line, start, separators)) < line.size; width++)
@@ -41,7 +43,11 @@ static void weigh_row(Evidence *e, Span line, bool csv)
 	const bool chunked = scan_among(scan_byte(label, 0), "BIESLU") && scan_byte(label, 1) == '-' && label.size > 2;
 	const bool tagged = !has_byte(label, 'a', 0xff);
 
-	e->misfit |= width < 2 || width > MAX_WIDTH || (!conllu && scan_for(label, 0, " ") < label.size);
+	if (width < 2 || width > MAX_WIDTH || (!conllu && scan_for(label, 0, " ") < label.size)) {
+		e->misfits++;
+		return;
+	}
+	e->commas += commas;
 	e->rows++;
 	e->conllu += conllu;
 	e->outside += span_is(label, "O");
@@ -52,18 +58,18 @@ static void weigh_row(Evidence *e, Span line, bool csv)
 }
 
 /* Only whole lines count, unless the file ends with the sample. */
-static Evidence weigh(Span sample, bool ended, bool header, bool csv)
+static Evidence weigh(Span sample, bool ended, bool header)
 {
 	Evidence e = {0};
 	bool in_sentence = false;
 
 	for (Span rest = span_without_bom(sample), line;
-	     !e.misfit && span_field(&rest, '\n', &line) && (rest.data || ended);) {
-		while (line.size && scan_among(scan_byte(line, line.size - 1), csv ? " \t\r,;" : " \t\r"))
+	     e.misfits <= MAX_MISFITS && span_field(&rest, '\n', &line) && (rest.data || ended);) {
+		while (line.size && scan_among(scan_byte(line, line.size - 1), " \t\r"))
 			line.size--;
 		line = span_skip(line, scan_past(line, 0, " "));
 		e.lines++;
-		if (!line.size) {
+		if (scan_past(line, 0, ",;") == line.size) {
 			in_sentence = false;
 		} else if (span_starts(line, "-DOCSTART-") || span_starts(line, "# sent_id") ||
 		           span_starts(line, "# newdoc") || span_starts(line, "# text = ")) {
@@ -75,7 +81,7 @@ static Evidence weigh(Span sample, bool ended, bool header, bool csv)
 		} else {
 			e.sentences += !in_sentence;
 			in_sentence = true;
-			weigh_row(&e, line, csv);
+			weigh_row(&e, line);
 		}
 	}
 	return e;
@@ -84,7 +90,7 @@ static Evidence weigh(Span sample, bool ended, bool header, bool csv)
 /* Whether every row has a form that other files hardly have. */
 static bool is_distinctive(const Evidence *e)
 {
-	return !e->misfit && (e->rows || e->markers) && (e->conllu == e->rows || e->outside + e->chunked == e->rows);
+	return !e->misfits && (e->rows || e->markers) && (e->conllu == e->rows || e->outside + e->chunked == e->rows);
 }
 
 static bool has_sentences(const Evidence *e)
@@ -95,35 +101,38 @@ static bool has_sentences(const Evidence *e)
 /* Whether more lines are worth waiting for. Nobody expects an answer to a part of a line, or to a header. */
 static bool is_pending(const Evidence *e, bool header)
 {
-	return !e->lines || (header && !e->rows) || (is_distinctive(e) && !has_sentences(e));
+	return !e->lines || (header && !e->rows && !e->misfits) || (is_distinctive(e) && !has_sentences(e));
 }
 
 static ConllLikeness judge(const Evidence *e)
 {
-	const bool labelled = is_distinctive(e) && (e->conllu || (e->chunked && (e->outside || e->tabbed)));
+	const size_t distinctive = e->conllu ? e->conllu : e->outside + e->chunked;
+	const bool labelled = e->conllu || (e->chunked && (e->outside || e->tabbed));
+	const bool mostly =
+		labelled && 3 * distinctive >= 2 * (e->rows + e->misfits); /* a title or a header may be there */
+	const bool words_and_labels = e->tabbed == e->rows || (e->tagged == e->rows && 2 * e->lettered > e->rows);
 
-	if (e->misfit || !e->rows)
+	if (!e->rows || e->misfits > MAX_MISFITS)
 		return CONLL_UNLIKE;
-	if ((is_distinctive(e) && e->markers) || (labelled && has_sentences(e)))
+	if (2 * e->commas > e->rows)
+		return mostly && has_sentences(e) ? CONLL_WITH_COMMAS : CONLL_UNLIKE;
+	if (is_distinctive(e) && (e->markers || (labelled && has_sentences(e))))
 		return CONLL_CERTAIN;
-	if (labelled && e->rows > 1)
+	if ((mostly && e->rows > 1) || (words_and_labels && !e->misfits && (has_sentences(e) || e->markers)))
 		return CONLL_POSSIBLE;
-	if (!has_sentences(e) && !e->markers)
-		return CONLL_UNLIKE;
-	return e->tabbed == e->rows || (e->tagged == e->rows && 2 * e->lettered > e->rows) ? CONLL_POSSIBLE
-	                                                                                   : CONLL_UNLIKE;
+	return CONLL_UNLIKE;
 }
 
-ConllLikeness conll_detect(Reader *in, bool header, bool csv)
+ConllLikeness conll_detect(Reader *in, bool header)
 {
 	for (size_t size = 0;;) {
 		const Span sample = reader_peek(in, size + 1);
 		const bool ended = sample.size == size;
-		const Evidence e =
-			weigh(span_range(sample, 0, MIN(sample.size, (size_t)SAMPLE_BYTES)), ended, header, csv);
+		const Evidence e = weigh(span_range(sample, 0, MIN(sample.size, (size_t)SAMPLE_BYTES)), ended, header);
 
 		size = sample.size;
-		if (ended || e.misfit || size >= SAMPLE_BYTES || !(is_pending(&e, header) || reader_more_ready(in)))
+		if (ended || e.misfits > MAX_MISFITS || size >= SAMPLE_BYTES ||
+		    !(is_pending(&e, header) || reader_more_ready(in)))
 			return judge(&e);
 	}
 }

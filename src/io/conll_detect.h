@@ -2,10 +2,9 @@
 #pragma once
 #include "io/reader.h"
 
-typedef enum { CONLL_UNLIKE, CONLL_POSSIBLE, CONLL_CERTAIN } ConllLikeness;
+typedef enum { CONLL_UNLIKE, CONLL_POSSIBLE, CONLL_WITH_COMMAS, CONLL_CERTAIN } ConllLikeness;
 
 /* Judges the first lines, which stay unread. It waits for more than the first bytes only while every line has a label
- * such as O or B-PER, so that other text is answered as it comes. `header`: the first line names the columns. `csv`:
- * commas or semicolons may part them.
+ * such as O or B-PER, so that other text is answered as it comes. `header`: the first line names the columns.
  */
-ConllLikeness conll_detect(Reader *in, bool header, bool csv);
+ConllLikeness conll_detect(Reader *in, bool header);

@@ -9,6 +9,8 @@ struct Delimited {
 	Reader *in;
 	const Selection *selection;
 	bool csv, quoted; /* `quoted`: every row follows CSV's rules */
+	bool guessed;
+	size_t rows, csv_like_rows; /* of TSV with no header */
 	Row row;
 	size_t width;    /* 0 until the header or the first row has been read */
 	size_t needed;   /* the width without a header's unnamed last columns */
@@ -61,13 +63,15 @@ static void parse_alone(const Delimited *d, Row *row, Span line, char delimiter)
 		row->cells.count = 0;
 }
 
-/* Sets the row up with the delimiter that suits the line best. A quoted header shows that TSV is quoted as CSV is. */
+/* Sets the row up with the delimiter that suits the line best. A header that is quoted, or has commas for tabs, shows
+ * that TSV is quoted as CSV is. */
 static Fit choose_delimiter(Delimited *d, Span line)
 {
-	const char *delimiters = d->csv ? ",;\t|" : "\t";
+	const char *delimiters = d->csv ? ",;\t|" : has_header(d) ? "\t,;" : "\t";
 	Fit best = {0};
 
-	d->quoted = d->csv || (has_header(d) && span_starts(line, "\""));
+	d->quoted = d->csv || (has_header(d) && (span_starts(line, "\"") || (!memchr(line.data, '\t', line.size) &&
+	                                                                     scan_for(line, 0, ",;") < line.size)));
 	row_free(&d->row);
 	for (size_t i = 0; delimiters[i]; i++) {
 		Row trial;
@@ -75,7 +79,7 @@ static Fit choose_delimiter(Delimited *d, Span line)
 		parse_alone(d, &trial, line, delimiters[i]);
 		const Fit fit = measure(d, &trial);
 
-		if (!i || fit.found > best.found || (fit.found == best.found && fit.filled > best.filled)) {
+		if (!i || fit.found > best.found || (d->csv && fit.found == best.found && fit.filled > best.filled)) {
 			best = fit;
 			d->row = (Row){.delimiter = trial.delimiter, .padded = trial.padded};
 		}
@@ -84,12 +88,40 @@ static Fit choose_delimiter(Delimited *d, Span line)
 	return best;
 }
 
-/* Spreadsheets quote the TSV cells that hold quotes, and double those. Without a header TSV is taken as it stands. */
+static bool is_in_quotes(Span cell)
+{
+	return cell.size > 1 && span_starts(cell, "\"") && span_ends(cell, "\"");
+}
+
+/* Whether a cell is in quotes, with some text and some quotes inside, all of them doubled. */
+static bool has_doubled_quotes(Span cell)
+{
+	size_t pairs = 0;
+
+	if (!is_in_quotes(cell) || scan_past(cell, 0, "\"") == cell.size)
+		return false;
+	for (size_t at = 1; (at = scan_for(cell, at, "\"")) < cell.size - 1; at += 2, pairs++)
+		if (at + 2 == cell.size || cell.data[at + 1] != '"')
+			return false;
+	return pairs > 0;
+}
+
+/* Spreadsheets quote the TSV cells that hold quotes or tabs, and double the quotes. Other programs quote nothing, so
+ * a row is unquoted only if it shows one of the two.
+ */
 static bool is_quoted_tsv(const Delimited *d, Span line)
 {
+	if (!memchr(line.data, '"', line.size))
+		return false;
+	bool doubled = has_header(d) && memmem(line.data, line.size, "\"\"", 2);
 	Row trial = {.delimiter = '\t', .quoting = true};
+	size_t cells = 0;
+
+	for (Span rest = line, cell; span_field(&rest, '\t', &cell); cells++)
+		doubled |= has_doubled_quotes(cell);
 	const bool quoted =
-		has_header(d) && memmem(line.data, line.size, "\"\"", 2) && row_feed(&trial, line) && !trial.open;
+		(doubled || (d->width && cells > d->width)) && row_feed(&trial, line) && !trial.open &&
+		(trial.cells.count == d->width || (doubled && (has_header(d) || trial.cells.count == cells)));
 
 	row_free(&trial);
 	return quoted;
@@ -167,12 +199,15 @@ static void read_header(Delimited *d)
 	free(likeliest.at);
 }
 
-Delimited *delimited_open(Reader *in, const Selection *selection, bool csv)
+Delimited *delimited_open(Reader *in, const Selection *selection, bool csv, bool guessed)
 {
 	Delimited *d = NEW(Delimited, 1);
 
-	*d = (Delimited){
-		.in = in, .selection = selection, .csv = csv, .columns = NEW(size_t, selection->choices.count)};
+	*d = (Delimited){.in = in,
+	                 .selection = selection,
+	                 .csv = csv,
+	                 .guessed = guessed,
+	                 .columns = NEW(size_t, selection->choices.count)};
 	if (has_header(d))
 		read_header(d);
 	return d;
@@ -198,6 +233,17 @@ static void take_fields(const Delimited *d, SpanList *fields)
 		ARRAY_PUSH(*fields, i < cells->count ? cells->at[i] : span_of(""));
 }
 
+/* Whether a row of TSV may have been written as CSV: with another delimiter, or with every cell quoted. */
+static bool is_csv_like(const Row *r)
+{
+	if (r->cells.count == 1)
+		return scan_for(r->cells.at[0], 0, ",;") < r->cells.at[0].size;
+	for (size_t i = 0; i < r->cells.count && !r->quoting; i++)
+		if (!is_in_quotes(r->cells.at[i]))
+			return false;
+	return true;
+}
+
 bool delimited_next(Delimited *d, SpanList *fields)
 {
 	for (Span line; reader_line(d->in, &line);) {
@@ -208,12 +254,18 @@ bool delimited_next(Delimited *d, SpanList *fields)
 			if (!d->width)
 				find_columns(d, reader_line_number(d->in));
 			check_width(d);
+			if (d->guessed && !d->csv && !has_header(d) && d->csv_like_rows == d->rows++)
+				d->csv_like_rows += is_csv_like(&d->row);
 		} else if (d->csv && !(d->width == 1 && span_is(line, "\"\""))) { /* that is a lone column's null */
 			continue;
 		}
 		take_fields(d, fields);
 		return true;
 	}
+	if (d->rows > 1 && d->csv_like_rows == d->rows)
+		warning("%s: %s: if this is CSV, use --from csv --fields 1,2 or the like, and if not, --from tsv",
+		        reader_name(d->in),
+		        d->width > 1 ? "every field is in quotes" : "every line has commas or semicolons, and no tabs");
 	return false;
 }
 

@@ -9,6 +9,7 @@
 
 typedef struct Delimited Delimited;
 
-Delimited *delimited_open(Reader *in, const Selection *selection, bool csv); /* both are borrowed */
-bool delimited_next(Delimited *d, SpanList *fields);                         /* valid until the next call */
+/* The pointers are borrowed. If the format was `guessed`, TSV that looks like CSV from start to end gets a warning. */
+Delimited *delimited_open(Reader *in, const Selection *selection, bool csv, bool guessed);
+bool delimited_next(Delimited *d, SpanList *fields); /* valid until the next call */
 void delimited_close(Delimited *d);

@@ -60,6 +60,8 @@ bool json_values_next(JsonValues *j, JsonValue **value)
 	if (!find_value(j))
 		return false;
 	j->line = reader_line_number(j->in);
+	if (span_starts(j->rest, "/"))
+		reader_fail(j->in, "not valid JSON: a comment between records");
 	for (size_t size = 0; (size += j->rest.size) <= READER_MAX_LINE;) {
 		*value = json_tokener_parse_ex(j->tokener, j->rest.data, (int)j->rest.size);
 		const enum json_tokener_error error = json_tokener_get_error(j->tokener);

@@ -36,6 +36,19 @@ static bool starts_as_json(Reader *in)
 	return scan_byte(start, scan_past(start, 0, "[ \t\r\n")) == '{';
 }
 
+static _Noreturn void refuse_conll(const Records *r, Format otherwise, ConllLikeness likeness)
+{
+	const Span start = reader_peek(r->in, 0);
+	const bool tsv = otherwise == FORMAT_TSV || scan_for(start, 0, "\t") < start.size;
+
+	fail("%s: this looks like CoNLL, with a word a line: %suse --from conll to read its sentences, or --from %s to "
+	     "read a record a line",
+	     reader_name(r->in), likeness == CONLL_WITH_COMMAS ? "save it with tabs and " : "",
+	     otherwise == FORMAT_CSV ? "csv"
+	     : tsv                   ? "tsv"
+	                             : "text");
+}
+
 /* The format of the open file, which was not named by --from. */
 static Format guess_format(const Records *r, const char *path)
 {
@@ -49,19 +62,11 @@ static Format guess_format(const Records *r, const char *path)
 		format = s->selection.width || s->tabbed ? FORMAT_TSV : FORMAT_TEXT;
 	if (format != FORMAT_TEXT && format != FORMAT_TSV && format != FORMAT_CSV)
 		return format;
-	const ConllLikeness likeness = conll_detect(r->in, named, format == FORMAT_CSV);
-	const Span start = reader_peek(r->in, 0);
-	const bool commas = format == FORMAT_CSV && scan_for(start, 0, ",;") < scan_for(start, 0, "\t\n");
+	const ConllLikeness likeness = conll_detect(r->in, named);
 
-	if (likeness == CONLL_UNLIKE || (likeness == CONLL_CERTAIN && !commas))
-		return likeness == CONLL_UNLIKE ? format : FORMAT_CONLL;
-	fail("%s: this looks like CoNLL, with a word a line: %s--from conll to read its sentences, or --from %s to "
-	     "read "
-	     "a record a line",
-	     reader_name(r->in), commas ? "save it with tabs and use " : "use ",
-	     format == FORMAT_CSV                                            ? "csv"
-	     : format == FORMAT_TSV || scan_for(start, 0, "\t") < start.size ? "tsv"
-	                                                                     : "text");
+	if (likeness == CONLL_POSSIBLE || likeness == CONLL_WITH_COMMAS)
+		refuse_conll(r, format, likeness);
+	return likeness == CONLL_CERTAIN ? FORMAT_CONLL : format;
 }
 
 static void open_file(Records *r, const char *path)
@@ -76,7 +81,8 @@ static void open_file(Records *r, const char *path)
 	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES || r->format == FORMAT_WHOLE)
 		reader_free_form(r->in);
 	if (r->format == FORMAT_CSV || r->format == FORMAT_TSV)
-		r->delimited = delimited_open(r->in, &s->selection, r->format == FORMAT_CSV);
+		r->delimited =
+			delimited_open(r->in, &s->selection, r->format == FORMAT_CSV, s->format == FORMAT_UNKNOWN);
 	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES)
 		r->json = json_records_open(r->in, &s->selection,
 		                            (JsonSettings){.lines = r->format == FORMAT_JSON_LINES,

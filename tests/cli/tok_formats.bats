@@ -116,6 +116,7 @@ gives() {
 	refuses 1 'never closed' json '[{"a": 1}' -f a
 	refuses 1 "',' or ']' expected" json '[{"a": 1} {"a": 2}]' -f a
 	refuses 1 'not valid JSON' json '[{"a": 1},' -f a
+	refuses 1 'a comment' json $'// saved today\n[{"a": 1}]' -f a
 	refuses 1 'too deep' json "$(printf '[%.0s' {1..5000})" -f 1
 }
 
@@ -234,9 +235,30 @@ tagged() {
 	refuses 1 'a.tsv: this looks like CoNLL.*--from conll.*--from tsv' tok a.tsv
 	same "$(tok --from conll a.tsv | tail -1)" $'Go home\tverb noun'
 	refuses 1 'CoNLL.*--from text' tok <<<$'We PRP\nran VBD\n\nGo VB\nhome NN'
+	refuses 1 'CoNLL' tok < <(printf 'My own notes on this\n\n' && tagged ' ')
 	tagged , >a.csv
 	refuses 1 'CoNLL.*save it with tabs' tok -f 1,2 a.csv
 	same "$(tok <<<$'Cold rain\nOld road\n\nNo light\nNo end' | wc -l)" 5
 	same "$(tok <<<$'Chapter 1\nChapter 2\n\nPART ONE\nPART TWO' | wc -l)" 5
 	same "$(tok --from tsv <<<$'cat\tKatze\ndog\tHund' | wc -l)" 2
+}
+
+@test "TSV from a spreadsheet is unquoted, with or without a header" {
+	tsv() { printf '%b' "$1" >a.tsv && tok --style raw "${@:2}" a.tsv | tr '\t\n' '|/'; }
+	same "$(tsv 'a\tb\n"Say ""hi"""\tc\n"x\ty"\tz\n')" 'a|b/Say "hi"|c/x y|z/'
+	same "$(tsv '"Hi," I said, "you."\t""\n"No."\t"""\n')" '"Hi," I said, "you."|""/"No."|"""/'
+	same "$(tsv 'a;b\n"1;2";3\n' -f b,a)" '3|1;2/'
+	same "$(tsv 'a, or b\nx, y\n' -f 1 --from tsv 2>&1)" 'a, or b/x, y/'
+	[[ $(tsv '"a"\t"b"\n"c"\t"d"\n' 2>&1) == *'every field is in quotes'*'--from csv'* ]]
+	[[ $(tsv 'a,b\nc,d\n' 2>&1) == *'no tabs'*'--from csv'* ]]
+}
+
+@test "--from paragraphs joins lines, and --from text never does" {
+	printf 'A short\nline. And\nmore.\n\n\nNext one\n' >a.tsv
+	same "$(tok --from paragraphs a.tsv)" $'a short line . and more .\nnext one'
+	for _ in 1 2 3 4; do
+		echo 'The ferry left the quay a little after six, with the mail and two crates of hens lashed under the bench, and it was out of sight before the rain came in from the west.' | fold -s -w 60
+		echo
+	done >book
+	same "$(tok -s book | wc -l) $(tok -s --from text book | wc -l) $(tok book | wc -l)" '4 12 16'
 }
