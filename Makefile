@@ -38,7 +38,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwr
 LANGUAGE = -std=c17 -D_GNU_SOURCE -fopenmp -Isrc $$(pkg-config --cflags $(PACKAGES) | sed 's/\(^\| \)-I/ -isystem /g')
 # src/kernel/cpu.c says why GCC's OpenMP runtime is static.
 OPENMP = $$($(CC) --version | grep -q clang || echo -l:libgomp.a) -fopenmp
-LIBS = -Wl,--as-needed $(OPENMP) $$(pkg-config --libs $(PACKAGES)) -lbz2 -lcsv -ldl -lm
+LIBS = -Wl,--as-needed $(OPENMP) $$(pkg-config --libs $(PACKAGES)) -lcsv -ldl -lm
 SANITIZE := -O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 # Clang alone objects to adding 0 to the null pointer of an empty ARRAY.
 FUZZ_FLAGS := $(SANITIZE) -O1 -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow -w
@@ -159,7 +159,7 @@ $(BUILD)/tests/fuzz/seeded: %: %.o $(FUZZ_SHARED)
 # tests/fuzz/fuzzer.c says why allocation is wrapped, in the libraries too.
 $(BUILD)/tests/fuzz/fuzzer: %: %.o $(FUZZ_SHARED) $(BUILD)/tests/fuzz/libjson-c.a
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(foreach f,malloc calloc realloc aligned_alloc free mmap munmap,-Wl,--wrap=$f) -o $@ $^ \
-		-Wl,-Bstatic -lz -lbz2 -llzma -lzstd -ljansson -lcsv -lpcre2-8 -Wl,-Bdynamic $(LIBS)
+		-Wl,-Bstatic -lz -ljansson -lcsv -lpcre2-8 -Wl,-Bdynamic $(LIBS)
 
 # Symbol versions keep the clashing names apart in shared libraries, but static ones have none.
 $(BUILD)/tests/fuzz/libjson-c.a:

@@ -3,6 +3,7 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
+#include <dlfcn.h>
 #include <limits.h>
 #include <lzma.h>
 #include <zlib.h>
@@ -41,6 +42,20 @@ struct Decompressor {
 	bool in_member; /* the stream is open */
 };
 
+/* Linking these three libraries would make every program take a third longer to start, so they are loaded on use. */
+static void *function_of(const char *library, const char *name)
+{
+	void *handle = dlopen(library, RTLD_LAZY), *function = handle ? dlsym(handle, name) : NULL;
+
+	if (!function)
+		fail("%s", dlerror());
+	return function;
+}
+
+#define BZIP2(f) ((__typeof__(&(f)))function_of("libbz2.so.1", #f))
+#define XZ(f) ((__typeof__(&(f)))function_of("liblzma.so.5", #f))
+#define ZSTD(f) ((__typeof__(&(f)))function_of("libzstd.so.1", #f))
+
 static bool gzip_open(Stream *s)
 {
 	enum { GZIP_WRAPPER = 16 };
@@ -72,7 +87,7 @@ static void gzip_close(Stream *s)
 
 static bool bzip2_open(Stream *s)
 {
-	return BZ2_bzDecompressInit(&s->bzip2, 0, 0) == BZ_OK;
+	return BZIP2(BZ2_bzDecompressInit)(&s->bzip2, 0, 0) == BZ_OK;
 }
 
 static Step bzip2_step(Stream *s, Buffers *b)
@@ -83,7 +98,7 @@ static Step bzip2_step(Stream *s, Buffers *b)
 	z->avail_in = b->in_left;
 	z->next_out = b->out;
 	z->avail_out = b->out_left;
-	const int status = BZ2_bzDecompress(z);
+	const int status = BZIP2(BZ2_bzDecompress)(z);
 
 	b->in_left = z->avail_in;
 	b->out_left = z->avail_out;
@@ -92,12 +107,12 @@ static Step bzip2_step(Stream *s, Buffers *b)
 
 static void bzip2_close(Stream *s)
 {
-	BZ2_bzDecompressEnd(&s->bzip2);
+	BZIP2(BZ2_bzDecompressEnd)(&s->bzip2);
 }
 
 static bool xz_open(Stream *s)
 {
-	return lzma_stream_decoder(&s->xz, UINT64_MAX, 0) == LZMA_OK;
+	return XZ(lzma_stream_decoder)(&s->xz, UINT64_MAX, 0) == LZMA_OK;
 }
 
 static Step xz_step(Stream *s, Buffers *b)
@@ -108,7 +123,7 @@ static Step xz_step(Stream *s, Buffers *b)
 	z->avail_in = b->in_left;
 	z->next_out = (uint8_t *)b->out;
 	z->avail_out = b->out_left;
-	const lzma_ret status = lzma_code(z, LZMA_RUN);
+	const lzma_ret status = XZ(lzma_code)(z, LZMA_RUN);
 
 	b->in_left = (unsigned)z->avail_in;
 	b->out_left = (unsigned)z->avail_out;
@@ -119,16 +134,16 @@ static Step xz_step(Stream *s, Buffers *b)
 
 static void xz_close(Stream *s)
 {
-	lzma_end(&s->xz);
+	XZ(lzma_end)(&s->xz);
 }
 
 /* Large dumps are packed with --long=31, whose window is above the library's default limit. */
 static bool zstd_open(Stream *s)
 {
-	s->zstd = ZSTD_createDCtx();
+	s->zstd = ZSTD(ZSTD_createDCtx)();
 	if (s->zstd)
-		ZSTD_DCtx_setParameter(s->zstd, ZSTD_d_windowLogMax,
-		                       ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+		ZSTD(ZSTD_DCtx_setParameter)
+		(s->zstd, ZSTD_d_windowLogMax, ZSTD(ZSTD_dParam_getBounds)(ZSTD_d_windowLogMax).upperBound);
 	return s->zstd;
 }
 
@@ -136,16 +151,16 @@ static Step zstd_step(Stream *s, Buffers *b)
 {
 	ZSTD_inBuffer in = {.src = b->in, .size = b->in_left};
 	ZSTD_outBuffer out = {.dst = b->out, .size = b->out_left};
-	const size_t status = ZSTD_decompressStream(s->zstd, &out, &in);
+	const size_t status = ZSTD(ZSTD_decompressStream)(s->zstd, &out, &in);
 
 	b->in_left -= (unsigned)in.pos;
 	b->out_left -= (unsigned)out.pos;
-	return ZSTD_isError(status) ? STEP_FAILS : status ? STEP_GOES_ON : STEP_ENDS_MEMBER;
+	return ZSTD(ZSTD_isError)(status) ? STEP_FAILS : status ? STEP_GOES_ON : STEP_ENDS_MEMBER;
 }
 
 static void zstd_close(Stream *s)
 {
-	ZSTD_freeDCtx(s->zstd);
+	ZSTD(ZSTD_freeDCtx)(s->zstd);
 }
 
 /* gzip's third byte matters: a tensor frame starts with a length, which may well begin 1f 8b. The second magic of

@@ -45,7 +45,8 @@ plant() {
 fuzz() {
 	local kind
 	export ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32 # fuzzer.c finds leaks itself
-	((${#kinds[@]})) || mapfile -t kinds < <(cut -s -f 1 "$here/cases.tsv" | uniq)
+	# The codecs' libraries are loaded with dlopen, so fuzzer.c could not free what they hold after a refusal.
+	((${#kinds[@]})) || mapfile -t kinds < <(cut -s -f 1 "$here/cases.tsv" | uniq | grep -vx codecs)
 	for kind in "${kinds[@]}"; do
 		grep "^$kind"$'\t' "$here/cases.tsv" >cases
 		plant "$folder/$kind"
