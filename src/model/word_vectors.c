@@ -35,20 +35,27 @@ static int count_items(Span line)
 }
 
 /* Takes a gap and a number off the end of text that white space follows, if some other text comes before them. */
-static bool take_last_number(Span *text, float *number)
+static bool take_number_after(char gap, Span *text, float *number)
 {
-	const Span rest = trimmed(*text);
-	size_t start = rest.size;
+	const char *start = memrchr(text->data, gap, text->size), *end = text->data + text->size;
 	char *stop;
 
-	while (start && !is_gap(rest.data[start - 1]))
-		start--;
-	if (start < 2 || (unsigned char)rest.data[start] < ' ')
+	if (!start || start == text->data || (unsigned char)start[1] <= ' ')
 		return false;
-	*number = strtof(rest.data + start, &stop);
-	if (stop != rest.data + rest.size || !isfinite(*number))
+	*number = strtof(start + 1, &stop);
+	if (stop != end || !isfinite(*number))
 		return false;
-	text->size = start - 1;
+	text->size = (size_t)(start - text->data);
+	return true;
+}
+
+static bool take_last_number(Span *text, float *number)
+{
+	Span rest = trimmed(*text);
+
+	if (!take_number_after(' ', &rest, number) && !take_number_after('\t', &rest, number))
+		return false;
+	*text = rest;
 	return true;
 }
 
