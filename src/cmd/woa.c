@@ -9,7 +9,7 @@
 
 static void end_jobs_then_die(int number)
 {
-	if (jobs_defer_signal(number))
+	if (jobs_defer_signal(number)) // NOLINT(bugprone-signal-handler): it only touches two sig_atomic_t
 		return;
 	signal(number, SIG_DFL);
 	raise(number);

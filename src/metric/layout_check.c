@@ -225,7 +225,7 @@ static void check_grouping(InputSample sample, const char *name)
 			continue;
 		const uint32_t number = table_add(&hyps, line->hyp);
 
-		if (number == first_refs.count)
+		if (number >= first_refs.count)
 			ARRAY_PUSH(first_refs, line->refs[0]);
 		else
 			repeats += !span_equal(first_refs.at[number], line->refs[0]);

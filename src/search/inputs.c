@@ -28,7 +28,9 @@ static bool same_file(const struct stat *a, const struct stat *b)
 
 static json_int_t nanoseconds(struct timespec time)
 {
-	return (json_int_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+	const uint64_t wrapped = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec; /* after the year 2262 */
+
+	return (json_int_t)wrapped;
 }
 
 /* A folder stands for the files directly in it, unless it is the current one or is shared, as /tmp is. */

@@ -109,7 +109,13 @@ def test_score_bleu(lines, order, lowercase):
 
 @pytest.mark.parametrize("tokenize", ["intl", "zh", "char", "none"])
 def test_score_bleu_tokenizers(tokenize):
-    pieces = [*"aab   ..,,--155'\"&<$;(", *"é€²Ⅷ“”…→。、！（５羊山草のカก𠀋龼豈😀\xa0\u3000\u2000", MARK, "&amp;", "<skipped>"]
+    pieces = [
+        *"aab   ..,,--155'\"&<$;(",
+        *"é€²Ⅷ“”…→。、！（５羊山草のカก𠀋龼豈😀\xa0\u3000\u2000",
+        MARK,
+        "&amp;",
+        "<skipped>",
+    ]
     chance = random.Random(2)
     lines = []
     for _ in range(3000):
