@@ -64,9 +64,12 @@ static Span take_line(Paragraphs *p)
 static void judge_sample(Paragraphs *p)
 {
 	read_ahead(p, SAMPLE_LINES);
-	const size_t count = MIN(p->shapes.count, (size_t)SAMPLE_LINES);
+	/* Near the file's end, earlier lines fill the sample up, unless they are as short as a table of contents. */
+	size_t start = p->shapes.count - MIN(p->shapes.count, (size_t)SAMPLE_LINES);
 
-	p->wrapping = wrapping_detect(p->shapes.at + p->shapes.count - count, count);
+	while (start < p->given && p->shapes.at[start].width < WRAP_MIN_WIDTH)
+		start++;
+	p->wrapping = wrapping_detect(p->shapes.at + start, p->shapes.count - start);
 	p->settled = p->given + VERDICT_LINES;
 }
 

@@ -218,6 +218,13 @@ static bool case_shows_wrapping(const Evidence *e)
 	return (many || laid_out) && 2 * e->open_to_lower >= e->open && 12 * e->fresh_capital >= e->open;
 }
 
+/* German gives its nouns capitals, so every line of a short text may start with one. */
+static bool is_short_prose(const Evidence *e)
+{
+	return e->open >= 2 && e->open < 12 && e->open == e->breaks && e->inner_stops >= e->open / 2 + 1 &&
+	       !e->fresh_lower && 3 * e->open_and_full >= 2 * e->open && e->paragraphs >= 2 && paragraphs_are_closed(e);
+}
+
 /* For ragged lines with no case to go by: sentences end inside lines and with paragraphs, but seldom at a break. */
 static bool stops_show_wrapping(const Evidence *e)
 {
@@ -244,8 +251,8 @@ Wrapping wrapping_detect(const LineShape *lines, size_t count)
 	const bool possible = e.open && width >= WRAP_MIN_WIDTH && 10 * e.unwrappable <= e.lines &&
 	                      12 * (e.closed + e.inner_stops) >= e.open;
 
-	return (Wrapping){.wrapped = possible &&
-	                             (case_shows_wrapping(&e) || widths_show_wrapping(&e) || stops_show_wrapping(&e)),
+	return (Wrapping){.wrapped = possible && (case_shows_wrapping(&e) || widths_show_wrapping(&e) ||
+	                                          stops_show_wrapping(&e) || is_short_prose(&e)),
 	                  .hyphenates = e.hyphenated >= 2 && 12 * e.hyphenated >= e.open,
 	                  .width = width};
 }
