@@ -1,5 +1,6 @@
 /* scan.h: small tests on bytes and ASCII words, for the tokenisers. */
 #pragma once
+#include <endian.h>
 #include <stdint.h>
 
 #include "base/memory.h"
@@ -77,6 +78,27 @@ static inline bool scan_ascii(Span text)
 	for (; at < text.size; at++)
 		all |= (unsigned char)text.data[at];
 	return !(all & UINT64_MAX / 255 << 7);
+}
+
+/* The first byte from `at` on that is no ASCII letter, or the text's size. It tests eight at a time. */
+static inline size_t scan_past_letters(Span text, size_t at)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+
+	for (uint64_t eight; text.size - at >= sizeof eight; at += sizeof eight) {
+		memcpy(&eight, text.data + at, sizeof eight);
+		eight = le64toh(eight);
+		/* The sums set a byte's top bit from 'a' up, and from past 'z' up. */
+		const uint64_t lower = (eight | 0x20 * ones) & 0x7f * ones;
+		const uint64_t others =
+			(eight | ~(lower + (0x80 - 'a') * ones) | (lower + (0x7f - 'z') * ones)) & ones << 7;
+
+		if (others)
+			return at + (size_t)__builtin_ctzll(others) / 8;
+	}
+	while ((scan_byte(text, at) | 0x20U) - 'a' < 26)
+		at++;
+	return at;
 }
 
 static inline char scan_lower(unsigned char c)

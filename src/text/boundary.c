@@ -230,12 +230,16 @@ static bool ends_sentence(Span text, size_t stop, size_t closers, size_t end)
 size_t boundary_find(Span text)
 {
 	for (size_t stop = 0; (stop = scan_for(text, stop, UNICODE_STOP_BYTES)) < text.size;) {
-		size_t closers = skip(text, stop, unicode_is_stop);
+		size_t closers = stop;
 
-		if (closers == stop) {
-			unicode_next(text, &stop);
+		if (!unicode_is_stop(unicode_next(text, &closers))) {
+			/* In these scripts nearly every character starts with such a byte. */
+			for (stop = closers;
+			     scan_byte(text, stop) >= 0x80 && !unicode_is_stop(unicode_next(text, &closers));)
+				stop = closers;
 			continue;
 		}
+		closers = skip(text, closers, unicode_is_stop);
 		while (span_starts(span_skip(text, closers), " .") && !is_letter(unicode_at(text, closers + 2)))
 			closers = skip(text, closers + 1, unicode_is_stop);
 		const size_t end = past_footnotes(text, past_closers(text, closers));

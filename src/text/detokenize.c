@@ -7,7 +7,7 @@ typedef ARRAY(ProseToken) TokenList;
 /* The field's language, and what its tokens so far have left open. */
 typedef struct {
 	bool french;     /* which has a space before ? ! : and ; */
-	bool spanish;    /* a ¿ or a ¡ has been seen */
+	bool spanish;    /* the field has a ¿ or a ¡ */
 	size_t brackets; /* round ones */
 	bool emphasis;   /* between *stars* */
 } Context;
@@ -59,21 +59,43 @@ static void add_padding(TokenList *list)
 		ARRAY_PUSH(*list, (ProseToken){.text = span_of("")});
 }
 
+/* Most tokens are ASCII words, and no rule attaches one unless it may be a second half, as in "can not". */
+static bool take_plain_word(Span *rest, ProseToken *t)
+{
+	const size_t start = scan_byte(*rest, 0) == ' ', end = scan_past_letters(*rest, start);
+
+	if (end == start || scan_byte(*rest, end) != ' ')
+		return false;
+	*t = (ProseToken){.text = span_range(*rest, start, end),
+	                  .first = (CodePoint)rest->data[start],
+	                  .last = (CodePoint)rest->data[end - 1],
+	                  .settled = end - start > 3 || !scan_among((CodePoint)rest->data[start] | 0x20, "mnt")};
+	*rest = span_skip(*rest, end);
+	return true;
+}
+
+static bool take_token(Span *rest, ProseToken *t)
+{
+	Span text;
+	size_t width = 0;
+
+	if (!span_token(rest, &text))
+		return false;
+	*t = unescaped(text);
+	t->first = unicode_next(t->text, &width);
+	t->last = unicode_before(t->text, t->text.size);
+	t->symbol = width == t->text.size && !unicode_is_word(t->first) ? t->first : 0;
+	return true;
+}
+
 static TokenList read_tokens(Span tokens)
 {
 	TokenList list = {0};
 
-	ARRAY_RESERVE(list, 32);
+	ARRAY_RESERVE(list, MIN(tokens.size / 4, (size_t)1024) + 2 * (size_t)TOKEN_PADDING);
 	add_padding(&list);
-	for (Span text; span_token(&tokens, &text);) {
-		ProseToken t = unescaped(text);
-		size_t width = 0;
-
-		t.first = unicode_next(t.text, &width);
-		t.last = unicode_before(t.text, t.text.size);
-		t.symbol = width == t.text.size && !unicode_is_word(t.first) ? t.first : 0;
+	for (ProseToken t; take_plain_word(&tokens, &t) || take_token(&tokens, &t);)
 		ARRAY_PUSH(list, t);
-	}
 	add_padding(&list);
 	return list;
 }
@@ -85,6 +107,8 @@ static bool needs_french_spacing(const ProseToken *tokens, size_t count)
 	int lead = 0;
 
 	for (const ProseToken *t = tokens; t < tokens + count; t++) {
+		if (!t->symbol)
+			continue;
 		spaced |= scan_among(t->symbol, "?!:;%") || t->symbol == U'—';
 		guillemets |= t->symbol == U'«' || t->symbol == U'»';
 	}
@@ -172,7 +196,9 @@ static bool is_second_half(const ProseToken *t)
 	static const char *const halves[][2] = {{"can ", "not"}, {"gim lem ", "me"}, {"gon wan ", "na"},
 	                                        {"got ", "ta"},  {"d ", "'ye"},      {"more ", "'n"}};
 
-	for (size_t i = 0; t->text.size <= 3 && i < COUNT_OF(halves); i++)
+	if (t->text.size > 3 || !scan_among(t[-1].first | 0x20, "cdglmw"))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(halves); i++)
 		if (t->text.size == strlen(halves[i][1]) && scan_starts(t->text, halves[i][1]))
 			return scan_listed(t[-1].text, halves[i][0]) && !scan_listed(t[1].text, "only ");
 	return false;
@@ -388,8 +414,15 @@ static bool needs_no_space(CodePoint c, CodePoint neighbour)
 
 static bool has_space_before(const ProseToken *t)
 {
-	return t[-1].first && !(t[-1].attach & ATTACH_RIGHT) && !(t->attach & ATTACH_LEFT) &&
-	       !needs_no_space(t[-1].last, t->first) && !needs_no_space(t->first, t[-1].last);
+	if (!t[-1].first || t[-1].attach & ATTACH_RIGHT || t->attach & ATTACH_LEFT)
+		return false;
+	return (t[-1].last | t->first) < 0x80 ||
+	       (!needs_no_space(t[-1].last, t->first) && !needs_no_space(t->first, t[-1].last));
+}
+
+static bool has_text(Span text, const char *part)
+{
+	return !scan_ascii(text) && memmem(text.data, text.size, part, strlen(part));
 }
 
 void detokenize(Buffer *out, Span tokens)
@@ -397,12 +430,12 @@ void detokenize(Buffer *out, Span tokens)
 	const TokenList list = read_tokens(tokens);
 	ProseToken *const first = list.at + TOKEN_PADDING, *const end = list.at + list.count - TOKEN_PADDING;
 	const size_t count = (size_t)(end - first);
-	Context context = {.french = needs_french_spacing(first, count)};
+	Context context = {.french = needs_french_spacing(first, count),
+	                   .spanish = has_text(tokens, "¿") || has_text(tokens, "¡")};
 
 	attach_urls(first, count);
 	quotes_attach(first, count, context.french);
 	for (ProseToken *t = first; t < end; t++) {
-		context.spanish |= t[1].first == U'¿' || t[1].first == U'¡' || t->first == U'¿' || t->first == U'¡';
 		if (!t->settled)
 			t->attach = t->symbol ? attach_symbol(t, &context) : attach_word(t);
 		if (has_space_before(t))

@@ -217,7 +217,7 @@ void quotes_attach(ProseToken *tokens, size_t count, bool french)
 	for (ProseToken *t = tokens; t < tokens + count; t++) {
 		if (t->first == U'‚') /* the Treebank's rules leave it on its word */
 			open.single = t->first;
-		if (t->settled || token_starts_word(t))
+		if (t->settled || !(unicode_is_quote(t->first) || t->first == '`'))
 			continue;
 		if (is_single(t)) {
 			token_settle(t, single_quote(t, &open));

@@ -34,7 +34,7 @@ static void put(Buffer *out, Span token)
 }
 
 /* If the word at `at` is two fused ones, the size of the first; else 0. Four bytes of the piece must be left. */
-static size_t fused_at(Span piece, size_t at, size_t *end)
+static size_t look_up_fused(Span piece, size_t at, size_t *end)
 {
 	static const struct {
 		const char *word;
@@ -53,6 +53,12 @@ static size_t fused_at(Span piece, size_t at, size_t *end)
 			return fused[i].first;
 	}
 	return 0;
+}
+
+/* The same, but most words are ruled out by their first letter. */
+static inline size_t fused_at(Span piece, size_t at, size_t *end)
+{
+	return scan_among((unsigned char)piece.data[at] | 0x20U, "cdglmw") ? look_up_fused(piece, at, end) : 0;
 }
 
 static void put_stem(Buffer *out, Span stem)
@@ -200,9 +206,7 @@ static size_t copy_plain_words(Buffer *out, Span text, size_t start)
 {
 	size_t end = start, unused;
 
-	for (size_t at = start; at < text.size; at++) {
-		if (((unsigned char)text.data[at] | 0x20U) - 'a' < 26)
-			continue;
+	for (size_t at; (at = scan_past_letters(text, end)) < text.size;) {
 		const size_t size = at - end;
 
 		if (text.data[at] != ' ' || !size || (size - 5 < 2 && fused_at((Span){text.data, at}, end, &unused)))
@@ -211,6 +215,16 @@ static size_t copy_plain_words(Buffer *out, Span text, size_t start)
 	}
 	buffer_add(out, span_range(text, start, end));
 	return end;
+}
+
+/* Past ASCII, separators lie only in Latin-1's punctuation and from U+1000 to U+303F, as their first bytes show. */
+static bool may_separate(Span text, size_t at)
+{
+	const unsigned char c = (unsigned char)text.data[at];
+
+	if (c < 0x80)
+		return !unicode_is_word(c);
+	return c == 0xc2 || c == 0xe1 || c == 0xe2 || (c == 0xe3 && scan_byte(text, at + 1) == 0x80);
 }
 
 void treebank_tokenize(Buffer *out, Span sentence)
@@ -222,9 +236,7 @@ void treebank_tokenize(Buffer *out, Span sentence)
 		Separator separator = {0};
 
 		while (at < sentence.size) {
-			const unsigned char c = (unsigned char)sentence.data[at];
-
-			if (!(c < 0x80 && unicode_is_word(c)) && (separator = separator_at(&s, at)).size)
+			if (may_separate(sentence, at) && (separator = separator_at(&s, at)).size)
 				break;
 			unicode_next(sentence, &at);
 		}
