@@ -7,8 +7,10 @@ import html.entities
 import io
 import json
 import random
+import re
 import subprocess
 import tarfile
+import textwrap
 import unicodedata
 
 import harness
@@ -112,6 +114,80 @@ def test_case_and_composition_are_pythons():
     letters = [c for c in map(chr, range(0x21, 0x20000)) if unicodedata.category(c)[0] in "LM"]
     words = [f"x{unicodedata.normalize('NFD', c)}" for c in letters]
     assert tok(words, "--style=space") == [unicodedata.normalize("NFC", word).lower() for word in words]
+
+
+def test_every_character_is_normalised_as_python_does():
+    characters = [c for c in map(chr, range(0x21, 0x30000)) if unicodedata.category(c)[0] in "LMNPS"]
+    changing = [c for c in characters if unicodedata.combining(c) or unicodedata.decomposition(c)[:1].isalnum()]
+    draw = random.Random(3)
+    words = [f"x{c}" for c in characters] + ["".join(draw.choices(changing, k=40)) for _ in range(2000)]
+    words += ["".join(draw.choices("\u1100\u1161\u11a7\u11a8\uac00a\u0301\u212b", k=5)) for _ in range(2000)]
+    assert tok(words, "-k", "--style=space") == [unicodedata.normalize("NFC", word) for word in words]
+
+
+def corpus_lines(path):
+    return gzip.decompress(path.read_bytes()).decode().split("\n")[:-1]
+
+
+def holmes_paragraphs(data):
+    return re.split(r"\n\s*\n", "\n".join(corpus_lines(data / "documents/holmes.txt.gz")))
+
+
+def prose(data, name):
+    """Texts on which the rules of tok -d were not developed: test sets, and every second text of the others."""
+    if name == "holmes":
+        return holmes_paragraphs(data)[1::2]
+    if name == "imdb":
+        return [part for review in harness.imdb_reviews()[-2000:] for part in review.split("<br />")]
+    if name == "e2e":
+        return [row["ref"] for row in csv.DictReader(corpus_lines(data / "e2e/testset_w_refs.csv.gz"))]
+    corpus, language = name.split("-")
+    if corpus == "multi30k":
+        return corpus_lines(data / f"multi30k/test_2016_flickr.{language}.gz")
+    return corpus_lines(data / f"wmt22/en-{language}.ref.A.{language}.gz")[1::2]
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [
+        ("holmes", 0.98),
+        ("multi30k-de", 0.99),
+        ("multi30k-en", 0.99),
+        ("e2e", 0.97),
+        ("imdb", 0.8),
+        ("wmt22-de", 0.96),
+        ("wmt22-zh", 0.95),
+        ("wmt22-ja", 0.92),
+    ],
+)
+def test_prose_comes_back(data, name, floor):
+    texts = [" ".join(unicodedata.normalize("NFC", text).split()) for text in prose(data, name) if text.strip()]
+    same = sum(a == b for a, b in zip(texts, tok(tok(texts, "-k", "--from=text"), "-d"), strict=True))
+    print(f"{name}: {same} of {len(texts)} come back, {same / len(texts):.2%}")
+    assert same >= floor * len(texts)
+
+
+@pytest.mark.parametrize("width", [40, 60, 80, 120])
+def test_a_book_has_the_same_sentences_at_any_width(data, width):
+    paragraphs = [" ".join(paragraph.split()) for paragraph in holmes_paragraphs(data)[20:1000]]
+    lines = [line for text in paragraphs for line in (*textwrap.wrap(text, width, break_on_hyphens=False), "")]
+    assert tok(lines, "-sk") == tok(paragraphs, "-sk", "--from=text")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ptb/ptb.valid.txt", "multi30k/val.de", "e2e/tgen.txt", "gigaword/system-outputs/msrp-len10.txt"],
+)
+def test_a_corpus_of_lines_is_not_taken_for_a_book(data, name):
+    lines = corpus_lines(data / f"{name}.gz")
+    assert tok(lines, "-s") == tok(lines, "-s", "--from=text")
+
+
+def test_informal_titles_are_not_taken_for_a_book(data):
+    titles = tok([], "--style=raw", "-f", "Summary", data / "amazon/Reviews.csv.gz")
+    for start in range(0, 4000, 400):
+        lines = titles[start : start + 2000]
+        assert tok(lines, "-s") == tok(lines, "-s", "--from=text")
 
 
 def test_entities_are_pythons():
