@@ -14,7 +14,7 @@ STORED=$BATS_TEST_DIRNAME/../stored
 		refuses 1 'data is cut off' bash -c 'head -c -5 packed | tok >/dev/null'
 		refuses 1 'data is damaged' bash -c 'cat packed numbers | tok >/dev/null'
 	done
-	zstd --long=31 <numbers | tok | cmp - numbers
+	seq 30000 | zstd --long=31 | tok | cmp - numbers
 	same "$(tok <<<'BZh9 is text')" 'bzh9 is text'
 }
 

@@ -161,31 +161,31 @@ gives() {
 }
 
 @test "JSON fields may lie inside objects, and records under a key" {
-	json() { tok --from json "${@:2}" <<<"$1" | tr '\t\n' '|/'; }
-	same "$(json '{"t": {"en": "One", "FR": "Un"}} {"t": null}' -f t.fr,t.en)" 'un|one/|/'
-	same "$(json '{"a.b": "key", "a": {"b": "path", "c.d": {"e": "deep"}}}' -f a.b,a.c.d.e)" 'key|deep/'
-	same "$(json '{"turns": [{"say": "Hi"}, {"say": "Bye"}]}' -f turns.2.say,turns.1.say)" 'bye|hi/'
+	fields() { tok --from json "${@:2}" <<<"$1" | tr '\t\n' '|/'; }
+	same "$(fields '{"t": {"en": "One", "FR": "Un"}} {"t": null}' -f t.fr,t.en)" 'un|one/|/'
+	same "$(fields '{"a.b": "key", "a": {"b": "path", "c.d": {"e": "deep"}}}' -f a.b,a.c.d.e)" 'key|deep/'
+	same "$(fields '{"turns": [{"say": "Hi"}, {"say": "Bye"}]}' -f turns.2.say,turns.1.say)" 'bye|hi/'
 	local wrapped='{"q": "title", "result": {"tags": ["x"], "rows": [{"q": "A", "a": "B"}, {"q": "C"}]}}'
-	same "$(json "$wrapped$wrapped" -f q,a)" 'a|b/c|/a|b/c|/'
-	same "$(json "$wrapped" -f q)" 'title/'
-	same "$(json "$wrapped" -f result.rows.q)" 'a/c/'
-	same "$(json '{"q": "A"} {"replies": [{"q": "B"}]}' -f q)" 'a//'
-	same "$(json '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f test.q)" 'b/'
+	same "$(fields "$wrapped$wrapped" -f q,a)" 'a|b/c|/a|b/c|/'
+	same "$(fields "$wrapped" -f q)" 'title/'
+	same "$(fields "$wrapped" -f result.rows.q)" 'a/c/'
+	same "$(fields '{"q": "A"} {"replies": [{"q": "B"}]}' -f q)" 'a//'
+	same "$(fields '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f test.q)" 'b/'
 	same "$(tok -f q <<<'{"q": "Piped, unnamed"}')" 'piped , unnamed'
-	refuses 1 "under both 'dev' and 'test'" json '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f q
-	refuses 1 "no field 'en'; the fields are id, t.en$" json '{"id": 1, "t": {"en": "One"}}' -f en
-	refuses 1 "no field 'q' .* jq" json '{"books": [{"pages": [{"qs": [{"q": "Why?"}]}]}]}' -f q
-	refuses 1 "no field 'pages.q' .* jq" json '[{"pages": [{"q": "Why?"}]}]' -f pages.q
+	refuses 1 "under both 'dev' and 'test'" fields '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f q
+	refuses 1 "no field 'en'; the fields are id, t.en$" fields '{"id": 1, "t": {"en": "One"}}' -f en
+	refuses 1 "no field 'q' .* jq" fields '{"books": [{"pages": [{"qs": [{"q": "Why?"}]}]}]}' -f q
+	refuses 1 "no field 'pages.q' .* jq" fields '[{"pages": [{"q": "Why?"}]}]' -f pages.q
 }
 
 @test "a JSON array is sentences or words, and lines where the text is copied" {
-	json() { tok --from json -f a "${@:2}" <<<"{\"a\": $1}" | tr '\n' /; }
-	same "$(json '["Market day", "Prices fell", "Nobody came"]' -s)" 'market day/prices fell/nobody came/'
-	same "$(json '["今天的天气很好", "我们一起去公园散步"]' -s)" '今天的天气很好/我们一起去公园散步/'
-	same "$(json '["Prices", "fell", "in", "May"]' -s)" 'prices fell in may/'
-	same "$(json '[["Prices", "fell"], ["So", "what"]]' -s)" 'prices fell/so what/'
-	same "$(json '[0, 3, 0]')" '0 3 0/'
-	same "$(json '["x = 1", "y = 2"]' --style code | tr -d / | tok -d --style code)" $'x = 1\ny = 2'
+	items() { tok --from json -f a "${@:2}" <<<"{\"a\": $1}" | tr '\n' /; }
+	same "$(items '["Market day", "Prices fell", "Nobody came"]' -s)" 'market day/prices fell/nobody came/'
+	same "$(items '["今天的天气很好", "我们一起去公园散步"]' -s)" '今天的天气很好/我们一起去公园散步/'
+	same "$(items '["Prices", "fell", "in", "May"]' -s)" 'prices fell in may/'
+	same "$(items '[["Prices", "fell"], ["So", "what"]]' -s)" 'prices fell/so what/'
+	same "$(items '[0, 3, 0]')" '0 3 0/'
+	same "$(items '["x = 1", "y = 2"]' --style code | tr -d / | tok -d --style code)" $'x = 1\ny = 2'
 }
 
 @test "JSON is read as Python writes it" {

@@ -76,12 +76,12 @@ vector() {
 }
 
 @test "vectors may have tabs, be binary, or hold words that were cut inside a character" {
-	printf 'the\t1 0\r\ncat\t0\t2\t\r\n' >tabs
+	printf 'the\t1 0\r\ncat\t0\t2\t\r\n' >tabbed
 	printf '2  2\n  the  1  0\ncat  0  2\n' | xz >aligned
 	printf '2 2\nthe \0\0\x80\x3f\0\0\0\0\ncat \0\0\0\0\0\0\0\x40\n' >word2vec.bin
 	printf '3 2\nthe \0\0\x80\x3f\0\0\0\0ox \n \n \r\n  cat \0\0\0\0\0\0\0\x40' | gzip >gensim.bin.gz
 	printf '3 2\n\xd0\xb4\xd0 5 5\nthe 1 0\ncat 0 2\n' >cut.vec
-	for table in tabs aligned word2vec.bin gensim.bin.gz cut.vec; do
+	for table in tabbed aligned word2vec.bin gensim.bin.gz cut.vec; do
 		same "$(embed --vectors "$table" --dump <<<'the cat' 2>>errors | column vector | tr '\n' ,)" '1 0,0 2,'
 	done
 	[[ $(<errors) == 'embed: cut.vec: skipped 1 of 3 words, as not UTF-8'* ]]
