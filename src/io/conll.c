@@ -58,8 +58,10 @@ static bool is_comment(Conll *c, Span line)
 	if (!span_starts(line, "#"))
 		return false;
 	split_cells(line, c->tabbed, &c->cells);
-	return c->numbered || c->cells.count != c->width || scan_for(line, 0, "=") < line.size ||
-	       (scan_byte(line, 1) == ' ' && unicode_split(&rest, &word) && scan_listed(word, "id newdoc newpar "));
+	if (c->numbered || c->cells.count != c->width)
+		return true;
+	return scan_byte(line, 1) == ' ' && (scan_for(line, 0, "=") < line.size ||
+	                                     (unicode_split(&rest, &word) && scan_listed(word, "id newdoc newpar ")));
 }
 
 /* Reads up to a blank line. False if only blank lines are left. */
@@ -171,6 +173,9 @@ static void add_row(Conll *c, Span line, size_t line_number)
 		c->header_due = false;
 		return;
 	}
+	if (c->numbered && !scan_past(c->cells.at[0], 0, "0123456789"))
+		fail("%s:%zu: expected the word's number first, as in the first sentence", reader_name(c->in),
+		     line_number);
 	if (c->numbered && scan_for(c->cells.at[0], 0, "-.") < c->cells.at[0].size)
 		return;
 	selection_start(c->selection, &c->chosen);

@@ -60,17 +60,21 @@ JsonFieldStatus json_field_find(JsonValue *record, Span path, JsonValue **value)
 	return status;
 }
 
-static void list_under(JsonValue *object, Buffer *prefix, Buffer *paths)
+static void list_under(JsonValue *object, bool into_arrays, Buffer *prefix, Buffer *paths)
 {
 	enum { MAX_LISTED = 4096 };
 	const size_t size = prefix->count;
 
 	FOR_MEMBERS(member, object)
 	{
+		JsonValue *value = lh_entry_v(member);
+
+		if (into_arrays && count_items(value))
+			value = json_object_array_get_idx(value, 0);
 		buffer_add(prefix, span_of(lh_entry_k(member)));
-		if (first_member(lh_entry_v(member))) {
+		if (first_member(value)) {
 			buffer_put(prefix, '.');
-			list_under(lh_entry_v(member), prefix, paths);
+			list_under(value, into_arrays, prefix, paths);
 		} else if (paths->count < MAX_LISTED) {
 			buffer_add(paths, buffer_span(prefix));
 			buffer_put(paths, '\n');
@@ -79,11 +83,11 @@ static void list_under(JsonValue *object, Buffer *prefix, Buffer *paths)
 	}
 }
 
-void json_field_list(JsonValue *record, Buffer *paths)
+void json_field_list(JsonValue *record, bool into_arrays, Buffer *paths)
 {
 	Buffer prefix = {0};
 
-	list_under(record, &prefix, paths);
+	list_under(record, into_arrays, &prefix, paths);
 	free(prefix.at);
 }
 

@@ -9,8 +9,10 @@ typedef enum { JSON_FIELD_FOUND, JSON_FIELD_ABSENT, JSON_FIELD_AMBIGUOUS } JsonF
  * array's items from 1.
  */
 JsonFieldStatus json_field_find(JsonValue *record, Span path, JsonValue **value);
-/* Appends the paths of the record's fields, each with an LF after it. Those inside arrays are left out. */
-void json_field_list(JsonValue *record, Buffer *paths);
+/* Appends the paths of the record's fields, each with an LF after it. `into_arrays`: an array of objects stands for
+ * the fields of its first item.
+ */
+void json_field_list(JsonValue *record, bool into_arrays, Buffer *paths);
 bool json_field_in_array(JsonValue *value, Span key); /* whether an object inside some array has this key */
 
 /* Appends the value's text, and returns NULL or else why it has none, to follow "the field 'x' ". An array gives its

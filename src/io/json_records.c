@@ -105,7 +105,7 @@ static void find_wrapper(JsonRecords *j, JsonValue *object)
 	Buffer paths = {0};
 	Span best = {0}, rival = {0};
 
-	json_field_list(object, &paths);
+	json_field_list(object, false, &paths);
 	for (Span rest = buffer_span(&paths), path; span_field(&rest, '\n', &path);) {
 		JsonValue *array = field_of(object, path);
 		size_t count = 0;
@@ -134,7 +134,7 @@ static void note_first(JsonRecords *j, QueuedRecord record)
 {
 	j->first.line = record.line;
 	j->first.width = count_items(record.value);
-	json_field_list(record.value, &j->first.paths);
+	json_field_list(record.value, true, &j->first.paths);
 	for (size_t i = 0; i < j->selection->choices.count; i++) {
 		const char *dot = memrchr(j->names[i].data, '.', j->names[i].size);
 		const Span key = span_skip(j->names[i], dot ? (size_t)(dot + 1 - j->names[i].data) : 0);

@@ -174,6 +174,7 @@ gives() {
 	same "$(tok -f q <<<'{"q": "Piped, unnamed"}')" 'piped , unnamed'
 	refuses 1 "under both 'dev' and 'test'" fields '{"dev": [{"q": "A"}], "test": [{"q": "B"}]}' -f q
 	refuses 1 "no field 'en'; the fields are id, t.en$" fields '{"id": 1, "t": {"en": "One"}}' -f en
+	refuses 1 "no field 'x'; the fields are q, result.tags, result.rows.q, result.rows.a$" fields "$wrapped" -f x
 	refuses 1 "no field 'q' .* jq" fields '{"books": [{"pages": [{"qs": [{"q": "Why?"}]}]}]}' -f q
 	refuses 1 "no field 'pages.q' .* jq" fields '[{"pages": [{"q": "Why?"}]}]' -f pages.q
 }
@@ -218,6 +219,8 @@ tagged() {
 	same "$({ printf 'Word\tTag\n' && sleep 0.05 && cat a.tsv; } | tok -f word,tag | tr '\t\n' '|/')" "$TAGGED"
 	same "$(tok -f 3,1 --style raw,space train | head -1)" $'O B-PER O O O O\tdr. roe ca n\'t pay .'
 	same "$(tok --from tsv a.tsv | wc -l)" 10
+	same "$(tok --from conll <<<$'# a comment\n#a=b\tO\n#\tO')" $'#a=b #\tO O'
+	refuses 1 "stdin:4: expected the word's number" bash -c 'tok --from conll >/dev/null' <<<$'1 CD O\n2 CD O\n\nGo VB O'
 	refuses 1 'no field 4; there are 3' tok -f 1,4 train
 	refuses 1 'stdin:2: expected 2 columns with spaces between them, found 3' tok --from conll <<<$'a O\nb c O\nd O'
 }
