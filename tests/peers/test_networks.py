@@ -1,6 +1,7 @@
 """Our networks against the same ones in PyTorch, on the same weights, through the programs and the model file alone."""
 
 import csv
+import dataclasses
 import io
 import random
 import subprocess
@@ -9,11 +10,16 @@ import pytest
 import texts
 import torch
 import torch_models
-from recipes import RECIPES
+from recipes import PLAIN, RECIPES
+from residual_canblwo import load
 from safetensors import safe_open
 from torch.nn import functional
 
 torch.set_num_threads(1)
+
+# The default network, without its mix. A span shorter than the lines shows where attention and the pointer stop.
+NETWORKS = RECIPES | {"residual": dataclasses.replace(RECIPES["lstm"], flags=f"--mix 0 --span 12 {PLAIN}")}
+ONE_STEP = "--optimiser sgd --lr 1000 --clip 0 --weight-decay 0 --epochs 1"
 
 
 def run(*command, text=None):
@@ -30,10 +36,10 @@ def random_line(draw, name):
     return f"{words(30)}\t{words(8)}" if name == "seq2seq" else words(30)
 
 
-@pytest.fixture(scope="module", params=RECIPES)
+@pytest.fixture(scope="module", params=NETWORKS)
 def trained(request, tmp_path_factory):
     """A folder with a text's tensors and a model trained a little on them, and the text as the peer reads it."""
-    folder, draw, recipe = tmp_path_factory.mktemp("network"), random.Random(0), RECIPES[request.param]
+    folder, draw, recipe = tmp_path_factory.mktemp("network"), random.Random(0), NETWORKS[request.param]
     lines = [random_line(draw, request.param) for _ in range(24)]
     (folder / "tensors").write_bytes(subprocess.check_output(["embed"], input="\n".join(lines).encode()))
     flags = [*recipe.flags.split(), "--min-count", 2, "--epochs", 4, "--batch", 4]
@@ -41,7 +47,7 @@ def trained(request, tmp_path_factory):
     return folder, list(map(recipe.for_peer, lines))
 
 
-def step(folder, flags):
+def step(folder, flags, precision=("--precision", 32)):
     """Trains on the whole text as one batch; gives the report and the new weights."""
     report = run(
         "train",
@@ -50,13 +56,12 @@ def step(folder, flags):
         "--batch",
         64,
         *flags.split(),
-        "--precision",
-        32,
+        *precision,
         "-o",
         folder / "next",
         folder / "tensors",
     )
-    return report, torch_models.load(folder / "next").weights
+    return report, load(folder / "next").weights
 
 
 def mean_loss(network, lines):
@@ -78,7 +83,7 @@ def test_safetensors_opens_a_model(trained):
 def test_logits(trained):
     """Scoring every word after a prefix gives that position's logits, less their log-sum-exp."""
     folder, lines = trained
-    network, prefix = torch_models.load(folder / "model"), max(lines, key=len)
+    network, prefix = load(folder / "model"), max(lines, key=len)
     text = "".join(f"{prefix} {word}\n" for word in network.ids)
     rows = run("score", "--model", folder / "model", "--tokens", "--digits", 8, text=text)
     ours = torch.tensor([float(row["log_probability"]) for row in rows]).view(len(network.ids), -1)
@@ -92,13 +97,28 @@ def test_logits(trained):
     assert error < 2e-5
 
 
+@pytest.mark.parametrize("trained", ["residual"], indirect=True)
+@torch.no_grad()
+def test_probabilities_with_the_pointer(trained):
+    folder, lines = trained
+    network = load(folder / "model")
+    prefix = " ".join(word for word in max(lines, key=len).split() if word in network.ids)
+    text = "".join(f"{prefix} {word}\n" for word in network.ids)
+    rows = run("score", "--model", folder / "model", "--tokens", "--digits", 8, text=text)
+    ours = torch.tensor([float(row["log_probability"]) for row in rows]).view(len(network.ids), -1)
+    (ids,) = network.batch([prefix])
+    theirs = network.probabilities(ids[:-1]).log()
+    assert (ours[:, -2] - theirs[-1, 3:]).abs().max() < 2e-5
+    assert (ours[0, :-2] - theirs.gather(1, ids[1:, None])[:-1, 0]).abs().max() < 2e-5
+
+
 def test_loss_and_gradients(trained):
     """One step of SGD at rate 1000 takes 1000 times the gradient from the weights."""
     folder, lines = trained
-    network = torch_models.load(folder / "model")
+    network = load(folder / "model")
     loss = mean_loss(network, lines)
     (loss * directions(network)).backward()
-    report, after = step(folder, "--optimiser sgd --lr 1000 --clip 0 --weight-decay 0 --epochs 1")
+    report, after = step(folder, ONE_STEP)
     errors = [((w - after[name]) / 1000 - w.grad).abs().max() for name, w in network.weights.items()]
     largest = max(w.grad.abs().max() for w in network.weights.values())
     print(f"loss {report[0]['train_loss']} against {loss:.6f}; gradients to {largest:.1e}, off by {max(errors):.1e}")
@@ -106,9 +126,25 @@ def test_loss_and_gradients(trained):
     assert max(errors) < 1e-5 * largest
 
 
+def test_gradients_at_the_default_precision(trained):
+    """Each tensor is held to its own norm, so that a small branch cannot hide behind a large one."""
+    folder, lines = trained
+    network = load(folder / "model")
+    loss = mean_loss(network, lines)
+    (loss * directions(network)).backward()
+    report, after = step(folder, ONE_STEP, precision=())
+    errors = {
+        name: float(((w.detach() - after[name].detach()) / 1000 - w.grad).norm() / (w.grad.norm() + 1e-5))
+        for name, w in network.weights.items()
+    }
+    print(f"each tensor's gradient is off by at most {max(errors.values()):.1e} of its norm")
+    assert float(report[0]["train_loss"]) == pytest.approx(loss.item(), abs=1e-4)
+    assert {name: error for name, error in errors.items() if error > 5e-3} == {}
+
+
 def test_adam_with_clipping_and_decay(trained):
     folder, lines = trained
-    network = torch_models.load(folder / "model")
+    network = load(folder / "model")
     optimiser = torch.optim.AdamW(network.weights.values(), 0.001, (0.9, 0.98), 1e-6, weight_decay=0.5)
     report, _ = step(folder, "--lr 0.001 --clip 0.05 --weight-decay 0.5 --epochs 6")
     for row in report:
