@@ -44,6 +44,18 @@ scores() {
 	done
 }
 
+@test "a stored checkpoint opens, and resumes to the training losses of its unbroken run" {
+	cp "$STORED/stopped.ckpt" m.ckpt
+	gen m.ckpt -p ann
+	train --embedding 4 --hidden 4 --backward 2 --filters 2 --heads 2 --average 1 --precision 32 --hold-out 0.2 --epochs 8 \
+		--resume -o m "$STORED/diary.tensors" >report
+	diff <(head -n 4 report | cut -f 1-5) <(head -n 4 "$STORED/stopped.expected" | cut -f 1-5)
+	for row in 5 6 7 8; do
+		near "$(sed -n ${row}p report | cut -f 2)" "$(sed -n ${row}p "$STORED/stopped.expected" | cut -f 2)" 1e-3
+	done
+	gen m -p ann
+}
+
 @test "a later version of a format is refused as such" {
 	LC_ALL=C sed 's/"version":"1"/"version":"9"/' "$STORED/rnn.safetensors" >model
 	LC_ALL=C sed 's/"version":"1"/"version":"9"/' "$STORED/pairs.tensors" >tensors

@@ -56,3 +56,15 @@ for family in gpt2 bert; do
 	./tiny_checkpoint $family $family F32 published
 	model $family text.txt <(embed text.txt) --init $family --epochs 5
 done
+
+# A checkpoint after 3 of 8 epochs. The snapshot into a pipe that nobody reads holds the run in its fourth.
+if [[ ! -e stopped.ckpt ]]; then
+	run=(train --embedding 4 --hidden 4 --backward 2 --filters 2 --heads 2 --average 1 --precision 32 --hold-out 0.2 --epochs 8)
+	embed diary.txt | tee diary.tensors >"$stored/diary.tensors"
+	keep stopped.expected "${run[@]}" -o whole.safetensors diary.tensors
+	mkfifo stopped.e4 report
+	"${run[@]}" --snapshot 4 -o stopped diary.tensors >report &
+	head -n 5 report >/dev/null
+	kill -9 $!
+	cp stopped.ckpt "$stored"
+fi
