@@ -1,5 +1,6 @@
 #include "kernel/cpu.h"
 
+#include <math.h>
 #include <omp.h>
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -7,6 +8,7 @@
 
 #include "base/option.h"
 #include "kernel/blas.h"
+#include "kernel/cpu_quota.h"
 
 enum { USUAL_THREADS = 16 };
 
@@ -41,6 +43,14 @@ static void flush_subnormals(void)
 #endif
 }
 
+/* Part of a core gets no thread of its own: a team waits for whichever of its threads is throttled. */
+static int default_threads(void)
+{
+	if (getenv("OMP_NUM_THREADS"))
+		return MIN(omp_get_max_threads(), MAX_THREADS);
+	return (int)MAX(1, MIN(MIN(omp_get_max_threads(), USUAL_THREADS), floor(cpu_quota(""))));
+}
+
 void kernel_start(int threads)
 {
 	static const char *const names[] = {"blas", "avx2", "avx512", NULL};
@@ -53,9 +63,7 @@ void kernel_start(int threads)
 	product_path = (ProductPath)path;
 	if (product_path == PATH_BLAS)
 		blas_start();
-	if (!threads)
-		threads = MIN(omp_get_max_threads(), getenv("OMP_NUM_THREADS") ? MAX_THREADS : USUAL_THREADS);
-	omp_set_num_threads(threads);
+	omp_set_num_threads(threads ? threads : default_threads());
 #pragma omp parallel
 	flush_subnormals();
 }
