@@ -134,8 +134,10 @@ static void learn_layout(Conll *c)
 	for (Span rest = buffer_span(&c->block), line; next_line(&rest, &line);) {
 		const Span id = span_range(line, 0, scan_for(line, 0, " \t"));
 
-		if (span_starts(line, "#") && (!has_tab(line) || rest.size || scan_byte(line, 1) <= ' '))
+		if (span_starts(line, "#")) {
+			last = has_tab(line) && scan_byte(line, 1) != ' ' ? line : last;
 			continue;
+		}
 		last = line;
 		if (scan_number(id) == counted + 1)
 			counted++;
