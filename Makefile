@@ -118,7 +118,8 @@ quality: $(PROGRAMS) models ## train and score the default models on public corp
 	@.ci/setup quality
 	$(RECIPE) tests/bench/quality.sh '$(DATA)' .build/quality $(ONLY)
 
-lint: $(patsubst %,.build/lint/%.ok,$(filter %.c,$(C_FILES))) .build/ruff-venv/installed ## run the linters
+lint: $(PROGRAMS) $(patsubst %,.build/lint/%.ok,$(filter %.c,$(C_FILES))) .build/ruff-venv/installed ## run the linters
+	tests/lint/structure.sh $(BUILD) $(CC) $(LANGUAGE) $(WARNINGS)
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SCRIPTS)
 	mandoc -T lint -W warning $(PAGES)

@@ -1,128 +1,106 @@
 /* BERT (Devlin et al., 2019): a transformer that looks both ways and normalises after each branch.
  *
- * As a next-word model it reads "[CLS] prefix [MASK] [SEP]" afresh for each prefix, as in section 2.5.1 of the CANBLWO
+ * As a language model it reads "[CLS] prefix [MASK] [SEP]" afresh for each prefix, as in section 2.5.1 of the CANBLWO
  * paper, so it never sees its target. A prefix that is too long loses its start.
  */
+#include "arch/presets.h"
 #include "layer/transformer.h"
 
-typedef struct {
-	Linear queries, keys, values, read;
-	Linear ffn_up, ffn_down;
-	Norm after_attention, after_feed;
-} Layer;
+enum { SPECIAL_TOKENS = 3 /* around a prefix */ };
 
 typedef struct {
-	Tensor *positions, *types;
-	Norm embedded;
+	Transformer transformer;
 	Linear transform;
-	Norm transformed;
-	Layer layers[];
+	Norm transform_norm;
 } Body;
 
-static void declare_layer(Model *m, void *body, int number, const char *stem)
+static void build_block(Network *n, const Transformer *t, TransformerBlock *block, const char *stem)
 {
-	const int width = m->pretrained->width, inner = m->pretrained->inner;
-	Layer *l = &((Body *)body)->layers[number];
+	const int width = n->hparams.transformer.width, ffn = n->hparams.transformer.ffn_width;
 
-	l->queries = transformer_linear(m, stem, "attention.self.query", width, width);
-	l->keys = transformer_linear(m, stem, "attention.self.key", width, width);
-	l->values = transformer_linear(m, stem, "attention.self.value", width, width);
-	l->read = transformer_linear(m, stem, "attention.output.dense", width, width);
-	l->after_attention = transformer_norm(m, stem, "attention.output.LayerNorm");
-	l->ffn_up = transformer_linear(m, stem, "intermediate.dense", width, inner);
-	l->ffn_down = transformer_linear(m, stem, "output.dense", inner, width);
-	l->after_feed = transformer_norm(m, stem, "output.LayerNorm");
+	block->query = transformer_linear(n, t, stem, "attention.self.query", width, width);
+	block->key = transformer_linear(n, t, stem, "attention.self.key", width, width);
+	block->value = transformer_linear(n, t, stem, "attention.self.value", width, width);
+	block->attention_output = transformer_linear(n, t, stem, "attention.output.dense", width, width);
+	block->attention_norm = transformer_norm(n, stem, "attention.output.LayerNorm");
+	block->ffn_up = transformer_linear(n, t, stem, "intermediate.dense", width, ffn);
+	block->ffn_down = transformer_linear(n, t, stem, "output.dense", ffn, width);
+	block->ffn_norm = transformer_norm(n, stem, "output.LayerNorm");
 }
 
-static void *build(Model *m)
+static int masked_length(const Network *n, int position)
 {
-	const Pretrained *p = m->pretrained;
-	Body *b = memory_new(1, sizeof *b + (size_t)p->layers * sizeof(Layer));
-
-	m->input.embedding = weights_add(&m->weights, p->rows, p->width, 0, "embeddings.word_embeddings.weight");
-	b->positions = weights_add(&m->weights, p->positions, p->width, 0, "embeddings.position_embeddings.weight");
-	b->types = weights_add(&m->weights, p->types, p->width, 0, "embeddings.token_type_embeddings.weight");
-	b->embedded = transformer_norm(m, "embeddings", "LayerNorm");
-	transformer_layers(m, "encoder.layer", b, declare_layer);
-	if (m->use.vectors)
-		return b;
-	b->transform = transformer_linear(m, "cls.predictions", "transform.dense", p->width, p->width);
-	b->transformed = transformer_norm(m, "cls.predictions", "transform.LayerNorm");
-	m->head.output.w = transformer_output(m, "cls.predictions.decoder.weight");
-	m->head.output.b = weights_add(&m->weights, 1, p->rows, 0, "cls.predictions.bias");
-	return b;
+	return MIN(position + SPECIAL_TOKENS, n->hparams.transformer.positions);
 }
 
-static Tensor *embed(Batch *p, const Model *m)
+static void build(Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
-	const int *first_type = memset(TAPE_NEW(t, int, p->rows), 0, sizeof(int) * (size_t)p->rows);
-	Tensor *x = add(t, transformer_words(p, m, b->positions), 1, gather(t, b->types, first_type, p->rows, 1));
+	const TransformerConfig *c = &n->hparams.transformer;
+	Body *body = NETWORK_KEEP(n, Body, 0);
+	Transformer *t = &body->transformer;
 
-	return dropout(t, layer_norm(t, x, b->embedded), m->settings.dropout, NULL);
+	n->embedding = weights_add(&n->weights, c->vocab_size, c->width, 0, "embeddings.word_embeddings.weight");
+	t->positions = weights_add(&n->weights, c->positions, c->width, 0, "embeddings.position_embeddings.weight");
+	t->token_types =
+		weights_add(&n->weights, c->token_types, c->width, 0, "embeddings.token_type_embeddings.weight");
+	t->embedding_norm = transformer_norm(n, "embeddings", "LayerNorm");
+	transformer_build(n, t, "encoder.layer", build_block);
+	n->bidirectional = true;
+	n->row_cost = masked_length;
+	if (n->options.headless)
+		return;
+	body->transform = transformer_linear(n, t, "cls.predictions", "transform.dense", c->width, c->width);
+	body->transform_norm = transformer_norm(n, "cls.predictions", "transform.LayerNorm");
+	transformer_head_build(n, "cls.predictions.decoder.weight", "cls.predictions.bias");
 }
 
-static Tensor *layer(Batch *p, const Model *m, int number, Tensor *x)
+static Sequence masked_prefix(Tape *t, const Network *n, const Id *ids, int position)
 {
-	const Layer *l = &((const Body *)m->body)->layers[number];
-	const double rate = m->settings.dropout;
-	Tape *t = p->tape;
-	Tensor *queries = linear(t, x, l->queries), *keys = linear(t, x, l->keys), *values = linear(t, x, l->values);
-	Tensor *z = attend(t, (Attending){queries, keys, values, p->sequences, p->count, NULL}, m->pretrained->heads,
-	                   false, rate);
-
-	x = layer_norm(t, add(t, x, 1, dropout(t, linear(t, z, l->read), rate, NULL)), l->after_attention);
-	return layer_norm(t, add(t, x, 1, transformer_feed(t, m, x, l->ffn_up, l->ffn_down)), l->after_feed);
-}
-
-static Sequence masked_prefix(Tape *t, const Model *m, const Id *ids, int position)
-{
-	const int length = model_row_cost(m, position), words = length - BERT_MARKS;
+	const Tokenizer *tokenizer = n->processor.tokenizer;
+	const int length = masked_length(n, position), pieces = length - SPECIAL_TOKENS;
 	Id *masked = TAPE_NEW(t, Id, length);
 
-	masked[0] = ID_BOS;
-	memcpy(masked + 1, ids + position + 1 - words, sizeof *ids * (size_t)words);
-	masked[length - 2] = pretrained_id(m->pretrained, subword_special_ids(m->pretrained->pieces).mask);
-	masked[length - 1] = ID_EOS;
+	masked[0] = tokenizer->bos;
+	memcpy(masked + 1, ids + position + 1 - pieces, sizeof *ids * (size_t)pieces);
+	masked[length - 2] = tokenizer->mask;
+	masked[length - 1] = tokenizer->eos;
 	return (Sequence){.ids = masked, .to = length};
 }
 
 /* Positions that are not asked get zeros. */
-static Features run(Batch *p, const Model *m)
+static Features forward(const Batch *b, const Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
-	Sequence *prefixes = TAPE_NEW(t, Sequence, p->rows);
-	Interval *masks = TAPE_NEW(t, Interval, p->rows);
-	int *answers = TAPE_NEW(t, int, p->rows), count = 0;
+	const Body *body = n->body;
+	const Positions asked = positions_asked(b);
+	Tape *t = b->tape;
+	Sequence *prefixes = TAPE_NEW(t, Sequence, asked.count);
+	Interval *masks = TAPE_NEW(t, Interval, asked.count);
+	int *answers = TAPE_NEW(t, int, b->rows);
 
-	for (int row = 0; row < p->rows; row++) {
-		const Sequence *item = &p->items[p->sequence[row]];
-
-		answers[row] = batch_position(p, row) < item->asked ? NO_ROW : count;
-		if (answers[row] != NO_ROW) {
-			prefixes[count] = masked_prefix(t, m, item->ids, batch_position(p, row));
-			masks[count] = (Interval){prefixes[count].to - 2, prefixes[count].to - 1};
-			count++;
-		}
+	for (int row = 0; row < b->rows; row++)
+		answers[row] = NO_ROW;
+	for (int i = 0; i < asked.count; i++) {
+		answers[asked.at[i].row] = i;
+		prefixes[i] = masked_prefix(t, n, asked.at[i].sequence->ids, asked.at[i].index);
+		masks[i] = (Interval){prefixes[i].to - 2, prefixes[i].to - 1};
 	}
-	Tensor *x = linear(t, transformer_read(t, m, prefixes, masks, count), b->transform);
+	Tensor *x = linear(t, network_read(n, t, prefixes, masks, asked.count, b->dropout), body->transform);
 
-	x = layer_norm(t, activate(t, x, m->pretrained->activation), b->transformed);
-	return (Features){.x = gather(t, x, answers, p->rows, 1)};
+	x = layer_norm(t, activate(t, x, n->hparams.transformer.activation), body->transform_norm);
+	return (Features){.x = gather(t, x, answers, b->rows, 1)};
 }
 
-const Family bert_family = {
-	{"bert", TASK_NEXT_WORD, "", fine_tuning_tiers, FINE_TUNING_PAPER, build, run},
-	"BertForMaskedLM",
-	"bert.",
-	{"num_hidden_layers", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings",
-         "hidden_act", "layer_norm_eps"},
-	EXACT_GELU,
-	1e-12f,
-	false,
-	embed,
-	layer,
-	NULL,
+const Architecture bert_architecture = {
+	.name = "bert",
+	.task = TASK_LM,
+	.settings = SETTINGS(TRANSFORMER_SETTINGS("num_hidden_layers", "hidden_size", "num_attention_heads",
+                                                  "intermediate_size", "max_position_embeddings"),
+                             CONFIG(token_types, "type_vocab_size", .value = 2, .lowest = 1, .highest = 1 << 16),
+                             CONFIG(activation, "hidden_act", .value = EXACT_GELU),
+                             CONFIG(epsilon, "layer_norm_eps", .value = 1e-12)),
+	.presets = fine_tuning_presets,
+	.paper = SETTINGS(FINE_TUNING_PAPER),
+	.huggingface = &(const HuggingFaceLayout){.class_name = "BertForMaskedLM", .prefix = "bert.", .masked = true},
+	.build = build,
+	.forward = forward,
 };

@@ -1,49 +1,49 @@
-/* The baseline of the paper's section 2.2: a Bi-LSTM whose last states attend over all its states. */
+/* The baseline of the CANBLWO paper's section 2.2: a Bi-LSTM whose last states attend over all its states. */
 #include "arch/presets.h"
 #include "layer/input.h"
 #include "layer/rnn_stack.h"
+#include "layer/word_head.h"
 
 typedef struct {
-	Stack stack;
-	Linear query, read;
+	RnnStack stack;
+	Linear query, output;
 } Body;
 
-static void *build(Model *m)
+static void build(Network *n)
 {
-	Body *b = NEW(Body, 1);
+	Body *body = NETWORK_KEEP(n, Body, 0);
 
-	if (!m->settings.backward)
+	if (!n->hparams.backward)
 		fail_usage("bilstm-attention needs --backward above 0");
-	b->stack = stack_new(m, CELL_LSTM, m->settings.embedding);
-	m->width = b->stack.width;
-	m->attends = true;
-	b->query = linear_new(m, "attention.query", m->width, stack_state_width(m));
-	b->read = branch_new(m, "attention.read", stack_state_width(m), m->width);
-	return b;
+	input_build(n);
+	body->stack = rnn_stack_new(n, CELL_LSTM, n->hparams.embedding);
+	body->query = linear_new(n, "attention.query", body->stack.width, body->stack.state_width);
+	body->output = linear_new_zero(n, "attention.read", body->stack.state_width, body->stack.width);
+	word_head_build(n, body->stack.width);
+	n->body = body;
+	n->attends = true;
 }
 
-static Features run(Batch *p, const Model *m)
+static Features forward(const Batch *b, const Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
+	const Body *body = n->body;
+	Tape *t = b->tape;
 	Context states;
-	Tensor *h = stack_run(p, m, &b->stack, input_read(p, m), &states);
-	Tensor *a = softmax(t, attention_scores(t, linear(t, h, b->query), states, 1), 1);
+	Tensor *h = rnn_stack_run(b, &n->hparams, &body->stack, input_read(b, n), &states);
+	const Attended a = attention(t, (Attention){linear(t, h, body->query), .keys = states, .values = states,
+	                                            .heads = 1, .keep_weights = true});
 
-	Tensor *z = linear(t, drop(p, m, attention_apply(t, a, states, 1)), b->read);
-
-	return (Features){.x = add(t, h, m->settings.residual ? BRANCH_SCALE / 4 : 1, z),
-	                  .attention = a,
-	                  .heads = 1,
-	                  .seen = states.ranges};
+	h = add(t, h, n->hparams.residual ? BRANCH_SCALE / 4 : 1, linear(t, locked_dropout(b, a.output), body->output));
+	return (Features){.x = h, .attention = a.weights, .heads = 1, .attended = states.ranges};
 }
 
 const Architecture bilstm_attention_architecture = {
-	"bilstm-attention",
-	TASK_NEXT_WORD,
-	"backward=32 window=8 residual=on pointer=off" NEXT_WORD_SHAPE,
-	next_word_tiers,
-	"embedding=16 layers=2 growth=2 backward=256 window=0" NEXT_WORD_PAPER,
-	build,
-	run,
+	.name = "bilstm-attention",
+	.task = TASK_LM,
+	.settings = SETTINGS(LM_SETTINGS, SHAPE(backward, 32), SHAPE(window, 8), SHAPE(residual, ON)),
+	.presets = lm_presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 16), SHAPE(layers, 2), SHAPE(growth, 2), SHAPE(backward, 256),
+                          SHAPE(window, 0)),
+	.build = build,
+	.forward = forward,
 };

@@ -6,88 +6,93 @@
 #include "layer/branches.h"
 #include "layer/input.h"
 #include "layer/rnn_stack.h"
+#include "layer/word_head.h"
 
 typedef struct {
-	Linear convolutions[2];
-	Linear score;      /* as published: a score for each position and head */
+	Convolution convolutions[2]; /* as published */
+	Linear score;                /* as published: a score for each position and head */
+	CacheSlot past;
 	Branches branches; /* the residual form */
-	Stack stack;
+	RnnStack stack;
 } Body;
 
-static void build_published(Model *m, Body *b)
+/* Declares the parts before the Bi-LSTM, and returns the width of their result. */
+static int build_published(Network *n, Body *body)
 {
-	const Settings *s = &m->settings;
+	const Hparams *s = &n->hparams;
 	const int width = s->filters ? 2 * s->filters : s->embedding;
 
 	if (s->filters) {
-		b->convolutions[0] = linear_new(m, "convolution.0", s->kernel * s->embedding, s->filters);
-		b->convolutions[1] = linear_new(m, "convolution.1", s->kernel * s->filters, width);
+		body->convolutions[0] = convolution_new(n, "convolution.0", s->embedding, s->filters, false);
+		body->convolutions[1] = convolution_new(n, "convolution.1", s->filters, width, false);
 	}
 	if (s->heads && width % s->heads)
 		fail_usage("--heads %d does not divide the %d features that attention reads", s->heads, width);
-	if (s->heads)
-		b->score = linear_new(m, "attention.score", width, s->heads);
-	b->stack = stack_new(m, CELL_LSTM, width);
-}
-
-static void build_residual(Model *m, Body *b)
-{
-	b->stack = stack_new(m, CELL_LSTM, m->settings.embedding);
-	b->branches = branches_new(m, m->settings.embedding, b->stack.width, false);
-}
-
-static void *build(Model *m)
-{
-	Body *b = NEW(Body, 1);
-
-	(m->settings.residual ? build_residual : build_published)(m, b);
-	m->width = b->stack.width;
-	m->attends = m->settings.heads;
-	return b;
-}
-
-static Features run_published(Batch *p, const Model *m, const Body *b)
-{
-	const int heads = m->settings.heads;
-	Tape *t = p->tape;
-	Features f = {.heads = heads};
-	Tensor *h = input_read(p, m);
-
-	for (int i = 0; i < 2 && m->settings.filters; i++)
-		h = feature_map(p, m, h, b->convolutions[i], false);
-	if (heads) {
-		const Context past = recall(p, h, m->settings.span);
-		Tensor *ones = tape_filled(t, p->rows, heads, 1); /* a score depends on its position alone */
-
-		f.attention =
-			softmax(t, attention_scores(t, ones, context_with(past, linear(t, past.rows, b->score)), heads),
-		                heads); /* Eq. 57 */
-		f.seen = past.ranges;
-		h = add(t, h, 1, attention_apply(t, f.attention, past, heads)); /* h_t + z_t, Eq. 58 */
+	if (s->heads) {
+		body->score = linear_new(n, "attention.score", width, s->heads);
+		body->past = network_window_slot(n, s->span);
 	}
-	f.x = stack_run(p, m, &b->stack, h, NULL); /* Eqs. 59-61 */
+	return width;
+}
+
+static void build(Network *n)
+{
+	const Hparams *s = &n->hparams;
+	Body *body = NETWORK_KEEP(n, Body, 0);
+
+	input_build(n);
+	body->stack = rnn_stack_new(n, CELL_LSTM, s->residual ? s->embedding : build_published(n, body));
+	if (s->residual)
+		body->branches = branches_new(n, s->embedding, body->stack.width, false);
+	word_head_build(n, body->stack.width);
+	n->body = body;
+	n->attends = s->heads;
+}
+
+static Features forward_published(const Batch *b, const Hparams *s, const Body *body, Tensor *h)
+{
+	Tape *t = b->tape;
+	Features f = {.heads = s->heads};
+
+	for (int i = 0; i < 2 && s->filters; i++)
+		h = convolve(b, s, body->convolutions[i], h);
+	if (s->heads) { /* Every query is 1, as a score depends on its position alone (Eq. 57). */
+		const Context past = context_copied(t, kv_cache_append(b, body->past, h, s->span));
+		const Attended a =
+			attention(t, (Attention){.queries = tape_filled(t, b->rows, s->heads, 1),
+		                                 .keys = context_with(past, linear(t, past.rows, body->score)),
+		                                 .values = past,
+		                                 .heads = s->heads,
+		                                 .keep_weights = true});
+
+		f.attention = a.weights;
+		f.attended = past.ranges;
+		h = add(t, h, 1, a.output); /* h_t + z_t, Eq. 58 */
+	}
+	f.x = rnn_stack_run(b, s, &body->stack, h, NULL); /* Eqs. 59-61 */
 	return f;
 }
 
-static Features run_residual(Batch *p, const Model *m, const Body *b)
+static Features forward(const Batch *b, const Network *n)
 {
-	Tensor *x = branches_convolve(p, m, &b->branches, input_read(p, m));
+	const Hparams *s = &n->hparams;
+	const Body *body = n->body;
+	Tensor *x = input_read(b, n);
 
-	return branches_attend(p, m, &b->branches, stack_run(p, m, &b->stack, x, NULL));
-}
-
-static Features run(Batch *p, const Model *m)
-{
-	return (m->settings.residual ? run_residual : run_published)(p, m, m->body);
+	if (!s->residual)
+		return forward_published(b, s, body, x);
+	x = rnn_stack_run(b, s, &body->stack, branches_convolve(b, s, &body->branches, x), NULL);
+	return branches_attend(b, s, &body->branches, x);
 }
 
 const Architecture canblwo_architecture = {
-	"canblwo",
-	TASK_NEXT_WORD,
-	"kernel=3 filters=128 pool=1 activation=relu heads=4 backward=32 window=4 residual=on pointer=on "
-	"mix=5" NEXT_WORD_SHAPE,
-	next_word_tiers,
-	"embedding=32 kernel=5 filters=128 heads=1 span=0 backward=256 window=0" NEXT_WORD_PAPER,
-	build,
-	run,
+	.name = "canblwo",
+	.task = TASK_LM,
+	.settings = SETTINGS(LM_SETTINGS, CONVOLUTION(128), SHAPE(heads, 4), SHAPE(backward, 32), SHAPE(window, 4),
+                             SHAPE(residual, ON), SHAPE(pointer, ON), TRAIN(mix, 5)),
+	.presets = lm_presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32), SHAPE(kernel, 5), SHAPE(filters, 128), SHAPE(heads, 1),
+                          SHAPE(span, 0), SHAPE(backward, 256), SHAPE(window, 0)),
+	.build = build,
+	.forward = forward,
 };

@@ -9,6 +9,7 @@
 #include "arch/presets.h"
 #include "layer/encoder.h"
 #include "layer/input.h"
+#include "layer/sigmoid_head.h"
 #include "token/features.h"
 
 enum {
@@ -27,6 +28,7 @@ typedef struct {
 	Tensor *places; /* by a sentence's number, its tenth of the document, and its length */
 	Encoder encoder;
 	Linear content, novelty;
+	Head head;
 } Body;
 
 typedef struct {
@@ -35,18 +37,20 @@ typedef struct {
 	int count;           /* of sentences */
 } Layout;
 
-static void *build(Model *m)
+static void build(Network *n)
 {
-	Body *b = NEW(Body, 1);
+	Body *body = NETWORK_KEEP(n, Body, .head = sigmoid_head());
 
-	b->counts = weights_add(&m->weights, COUNT_STEPS, m->settings.embedding, 0.3f, "counts");
-	b->word = linear_new(m, "word", m->settings.embedding, WORD_WIDTH);
-	b->places = weights_add(&m->weights, PLACES + TENTHS + LENGTH_STEPS, PLACE_WIDTH, 0.3f, "places");
-	b->encoder = encoder_new(m, 2 * WORD_WIDTH + PLACE_PARTS * PLACE_WIDTH);
-	b->content = linear_new(m, "content", b->encoder.width, 1);
-	b->novelty = branch_new(m, "novelty", b->encoder.width, b->encoder.width);
-	m->width = 1;
-	return b;
+	input_build(n);
+	body->counts = weights_add(&n->weights, COUNT_STEPS, n->hparams.embedding, 0.3f, "counts");
+	body->word = linear_new(n, "word", n->hparams.embedding, WORD_WIDTH);
+	body->places = weights_add(&n->weights, PLACES + TENTHS + LENGTH_STEPS, PLACE_WIDTH, 0.3f, "places");
+	body->encoder = encoder_new(n, 2 * WORD_WIDTH + PLACE_PARTS * PLACE_WIDTH);
+	body->content = linear_new(n, "content", body->encoder.width, 1);
+	body->novelty = linear_new_zero(n, "novelty", body->encoder.width, body->encoder.width);
+	n->body = body;
+	n->head = &body->head;
+	n->processor.reads_words = true;
 }
 
 static Layout layout_of(const Batch *words)
@@ -55,7 +59,7 @@ static Layout layout_of(const Batch *words)
 
 	for (int i = 0, start = 0; i < words->count; i++) {
 		l.documents[i].from = l.count;
-		for (int row = words->sequences[i].from; row < words->sequences[i].to; row++)
+		for (int row = words->spans[i].from; row < words->spans[i].to; row++)
 			if (words->ids[row] == ID_EOS) {
 				l.sentences[l.count++] = (Interval){start, row + 1};
 				start = row + 1;
@@ -66,16 +70,16 @@ static Layout layout_of(const Batch *words)
 }
 
 /* For each word, how often its document has it, in steps of a logarithmic scale. */
-static int *recurrences(const Batch *words, const Model *m)
+static int *recurrences(const Batch *words, const Network *n)
 {
 	int *steps = TAPE_NEW(words->tape, int, words->rows), *counts = TAPE_NEW(words->tape, int, words->rows);
 	Table seen = {0};
 
-	for (const Interval *rows = words->sequences; rows < words->sequences + words->count;
-	     rows++, table_clear(&seen)) {
+	for (const Interval *rows = words->spans; rows < words->spans + words->count; rows++, table_clear(&seen)) {
 		memset(counts, 0, sizeof *counts * (size_t)(rows->to - rows->from));
 		for (int row = rows->from; row < rows->to; row++)
-			counts[steps[row] = (int)table_add(&seen, bare_word(batch_word(words, &m->vocab, row)))]++;
+			counts[steps[row] = (int)table_add(
+				       &seen, bare_word(batch_word(words, n->processor.tokenizer->words, row)))]++;
 		for (int row = rows->from; row < rows->to; row++)
 			steps[row] = MIN(COUNT_STEPS - 1, (int)(3 * log2(counts[steps[row]])));
 	}
@@ -94,14 +98,14 @@ static Tensor *totals(Tape *t, Context c, bool mean)
 
 	for (int i = 0; i < c.count; i++)
 		mat_fill(mat_rows(shares->value, i, 1), mean ? 1 / (float)(c.ranges[i].to - c.ranges[i].from) : 0.2f);
-	return attention_apply(t, shares, c, 1);
+	return attention_apply(t, shares, c);
 }
 
 /* A sentence's words, how they stand out from the document's mean, and its place. */
-static Tensor *sentence_vectors(Batch *words, const Model *m, const Body *b, Layout l)
+static Tensor *sentence_vectors(const Batch *words, const Network *n, const Body *b, Layout l)
 {
 	Tape *t = words->tape;
-	Tensor *x = add(t, input_read(words, m), 1, gather(t, b->counts, recurrences(words, m), words->rows, 1));
+	Tensor *x = add(t, input_read(words, n), 1, gather(t, b->counts, recurrences(words, n), words->rows, 1));
 	int *places = TAPE_NEW(t, int, PLACE_PARTS *l.count), *document = TAPE_NEW(t, int, l.count);
 
 	for (int i = 0; i < words->count; i++)
@@ -153,44 +157,49 @@ static Tensor *choose(Tape *t, const Body *b, Tensor *h, Layout l, int documents
 		}
 		Tensor *now = gather(t, parts, index, documents, 1);
 		Tensor *overlap = attention_scores(t, columns(t, now, width, width),
-		                                   (Context){activate(t, summary, TANH), own, documents, NULL}, 1);
+		                                   (Context){activate(t, summary, TANH), own, documents, NULL});
 
 		logits[step] = add(t, columns(t, now, 2 * width, 1), 1, overlap);
 		summary = add(t, summary, 1,
 		              attention_apply(t, activate(t, logits[step], SIGMOID),
-		                              (Context){columns(t, now, 0, width), own, documents, NULL}, 1));
+		                              (Context){columns(t, now, 0, width), own, documents, NULL}));
 	}
 	return gather(t, reshape(t, side_by_side(t, logits, steps), documents * steps, 1), place, l.count, 1);
 }
 
-static Features run(Batch *p, const Model *m)
+/* Gives each sentence its logit. */
+static Context encode(const Batch *words, const Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
-	Batch words = batch_of_sources(p);
-	const Layout l = layout_of(&words);
-	Tensor *logits = tape_tensor(t, 0, 1);
+	const Body *b = n->body;
+	const Layout l = layout_of(words);
+	const Context x = {.rows = sentence_vectors(words, n, b, l), .ranges = l.documents, .count = words->count};
+	Tensor *h = dropout(words->tape, encoder_states(words, n, &b->encoder, x), words->dropout.hidden, NULL);
 
-	if (words.rows) {
-		Tensor *h = encoder_states(t, m, &b->encoder,
-		                           (Context){sentence_vectors(&words, m, b, l), l.documents, p->count, NULL});
-
-		logits = choose(t, b, dropout(t, h, m->settings.dropout, NULL), l, p->count);
-	}
-	return (Features){.x = recall_aligned(p, logits, l.documents)};
+	return context_with(x, choose(words->tape, b, h, l, words->count));
 }
 
-static const SizePreset tiers[] = {
-	{0, "min-count=5 dropout=0.1 input-dropout=0.1 weight-dropout=0.2 word-dropout=0.1 weight-decay=0.1 lr=0.005 "
-            "cooldown=0.5 "
-            "average=1 batch=16 epochs=10"},
-	{100000, "min-count=60"},
-	{2000000, "epochs=4"},
+static Features forward(const Batch *b, const Network *n)
+{
+	(void)n;
+	return (Features){.x = source_at_positions(b)};
+}
+
+static const SizePreset presets[] = {
+	{0, SETTINGS(TRAIN(min_count, 5), DROPOUT(0.1, 0.1, 0.2, 0.1), TRAIN(weight_decay, 0.1), TRAIN(lr, 0.005),
+                     TRAIN(cooldown, 0.5), TRAIN(average, 1), TRAIN(batch, 16), TRAIN(epochs, 10))},
+	{100000, SETTINGS(TRAIN(min_count, 60))},
+	{2000000, SETTINGS(TRAIN(epochs, 4))},
 	{0},
 };
 
 const Architecture extract_architecture = {
-	"extract", TASK_SENTENCES,   "embedding=32 hidden=64 layers=1 spelling=0 features=0",
-	tiers,     SUMMARISER_PAPER, build,
-	run,
+	.name = "extract",
+	.task = TASK_EXTRACT,
+	.settings = SETTINGS(WORD_SETTINGS, SHAPE(embedding, 32), SHAPE(hidden, 64), SHAPE(layers, 1),
+                             SHAPE(spelling, 0), SHAPE(features, 0)),
+	.presets = presets,
+	.paper = SETTINGS(SUMMARISER_PAPER),
+	.build = build,
+	.encode = encode,
+	.forward = forward,
 };

@@ -1,20 +1,38 @@
-/* presets.h: default settings for training. The LSTM baselines share theirs with CANBLWO.
- */
+/* presets.h: defaults that several architectures share. */
 #pragma once
-#include "model/model.h"
+#include "arch/architecture.h"
 
-#define NEXT_WORD_SHAPE " embedding=256 hidden=256 layers=1 growth=1 tie=on span=64"
+/* The training settings of every architecture that learns its words from scratch. */
+#define WORD_SETTINGS                                                                                                  \
+	TRAIN(vocab_size, 30000), TRAIN(min_count, 2), TRAIN(mix, 0), TRAIN(mix_budget, 4e6), TRAIN(sample, 0),        \
+		DROPOUT(0, 0, 0, 0)
+#define DROPOUT(of_hidden, of_input, of_weights, of_words)                                                             \
+	TRAIN(dropout.hidden, of_hidden), TRAIN(dropout.input, of_input), TRAIN(dropout.weight, of_weights),           \
+		TRAIN(dropout.word, of_words)
+#define LM_SETTINGS                                                                                                    \
+	WORD_SETTINGS, SHAPE(embedding, 256), SHAPE(hidden, 256), SHAPE(layers, 1), SHAPE(growth, 1), SHAPE(tie, ON),  \
+		SHAPE(span, 64), SHAPE(pointer, OFF)
+#define CONVOLUTION(count) SHAPE(filters, count), SHAPE(kernel, 3), SHAPE(pool, 1), SHAPE(activation, RELU)
 
-/* The paper names no optimiser: Adam on about 200 prefixes a step, for a fixed number of epochs, with nothing held out.
- */
-#define NEXT_WORD_PAPER                                                                                                \
-	" vocab-size=10622 min-count=1 batch=8 lr=0.001 clip=0 epochs=50 patience=0 keep=last hold-out=0"
-
-/* The summariser's plain SGD, a record at a time, on the loss summed over the summary (its Eq. 5). */
+/* The papers train for a fixed number of epochs, with nothing held out. */
+#define FIXED_EPOCHS(count) TRAIN(epochs, count), TRAIN(patience, 0), TRAIN(keep, KEEP_LAST), TRAIN(hold_out, 0)
+/* The CANBLWO paper names no optimiser: this is Adam on about 200 prefixes a step. */
+#define LM_PAPER TRAIN(vocab_size, 10622), TRAIN(min_count, 1), TRAIN(batch, 8), TRAIN(clip, 0), FIXED_EPOCHS(50)
+/* The summariser's paper has plain SGD, a record at a time, on the loss summed over the summary (its Eq. 5). */
 #define SUMMARISER_PAPER                                                                                               \
-	"min-count=1 optimiser=sgd batch=1 lr=0.05 loss=record clip=5 epochs=30 patience=0 keep=last hold-out=0"
+	TRAIN(min_count, 1), TRAIN(optimiser, OPTIMISER_SGD), TRAIN(batch, 1), TRAIN(lr, 0.05),                        \
+		TRAIN(loss, LOSS_RECORD), TRAIN(clip, 5), FIXED_EPOCHS(30)
+/* The papers give no settings for fine-tuning; these are the defaults of transformers' Trainer. */
+#define FINE_TUNING_PAPER                                                                                              \
+	TRAIN(dropout.hidden, 0.1), TRAIN(lr, 5e-5), TRAIN(cooldown, 1), TRAIN(batch, 8), FIXED_EPOCHS(3)
 
-extern const SizePreset next_word_tiers[];
+#define TRANSFORMER_SETTINGS(of_layers, of_width, of_heads, of_ffn, of_positions)                                      \
+	CONFIG(layers, of_layers, .lowest = 1, .highest = 1024),                                                       \
+		CONFIG(width, of_width, .lowest = 1, .highest = 1 << 16),                                              \
+		CONFIG(heads, of_heads, .lowest = 1, .highest = 1 << 16),                                              \
+		CONFIG(ffn_width, of_ffn, .value = -1, .lowest = 1, .highest = 1 << 18),                               \
+		CONFIG(positions, of_positions, .lowest = 8, .highest = 1 << 16),                                      \
+		CONFIG(vocab_size, "vocab_size", .lowest = 1, .highest = 1 << 24),                                     \
+		CONFIG(tied, "tie_word_embeddings", .value = true), TRAIN(freeze, 0), TRAIN(dropout.hidden, 0.1)
 
-Settings recipe_default(const Architecture *a, uint64_t tokens); /* for a text of this size */
-Settings recipe_paper(const Architecture *a);
+extern const SizePreset lm_presets[], fine_tuning_presets[];

@@ -1,48 +1,70 @@
-/* The baselines that are an embedding and a stack alone: rnn, lstm and bilstm. */
+/* The baselines that are an embedding and recurrent layers alone: rnn, lstm and bilstm. */
 #include "arch/presets.h"
 #include "layer/input.h"
 #include "layer/rnn_stack.h"
+#include "layer/word_head.h"
 
-static void *build(Model *m)
+static void build(Network *n, Cell cell)
 {
-	Stack *s = NEW(Stack, 1);
+	RnnStack *stack = NETWORK_KEEP(n, RnnStack, 0);
 
-	*s = stack_new(m, m->architecture == &rnn_architecture ? CELL_RNN : CELL_LSTM, m->settings.embedding);
-	m->width = s->width;
-	return s;
+	input_build(n);
+	*stack = rnn_stack_new(n, cell, n->hparams.embedding);
+	word_head_build(n, stack->width);
+	n->body = stack;
 }
 
-static Features run(Batch *p, const Model *m)
+static void build_rnn(Network *n)
 {
-	return (Features){.x = stack_run(p, m, m->body, input_read(p, m), NULL)};
+	build(n, CELL_RNN);
+}
+
+static void build_lstm(Network *n)
+{
+	build(n, CELL_LSTM);
+}
+
+static Features forward(const Batch *b, const Network *n)
+{
+	return (Features){.x = rnn_stack_run(b, &n->hparams, n->body, input_read(b, n), NULL)};
 }
 
 /* Without gates a network needs a lower rate, and bears less dropout. */
-static const SizePreset rnn_tiers[] = {
-	{0,
-         "dropout=0.3 input-dropout=0.45 weight-dropout=0.15 word-dropout=0.05 weight-decay=0.35 lr=0.002 cooldown=0.5 "
-         "sample=512 batch=4 epochs=24 patience=6"},
-	{15000, "batch=16 epochs=16"},
-	{500000, "dropout=0.1 input-dropout=0.2 weight-dropout=0 word-dropout=0.02 weight-decay=0.1 batch=32 epochs=8"},
-	{3000000, "dropout=0 input-dropout=0.05 weight-decay=0.03 batch=64 epochs=3"},
+static const SizePreset rnn_presets[] = {
+	{0, SETTINGS(DROPOUT(0.3, 0.45, 0.15, 0.05), TRAIN(weight_decay, 0.35), TRAIN(lr, 0.002), TRAIN(cooldown, 0.5),
+                     TRAIN(sample, 512), TRAIN(batch, 4), TRAIN(epochs, 24), TRAIN(patience, 6))},
+	{15000, SETTINGS(TRAIN(batch, 16), TRAIN(epochs, 16))},
+	{500000, SETTINGS(DROPOUT(0.1, 0.2, 0, 0.02), TRAIN(weight_decay, 0.1), TRAIN(batch, 32), TRAIN(epochs, 8))},
+	{3000000, SETTINGS(DROPOUT(0, 0.05, 0, 0.02), TRAIN(weight_decay, 0.03), TRAIN(batch, 64), TRAIN(epochs, 3))},
 	{0},
 };
 
 const Architecture rnn_architecture = {
-	"rnn", TASK_NEXT_WORD, "pointer=off" NEXT_WORD_SHAPE, rnn_tiers, "embedding=32" NEXT_WORD_PAPER, build, run,
+	.name = "rnn",
+	.task = TASK_LM,
+	.settings = SETTINGS(LM_SETTINGS),
+	.presets = rnn_presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32)),
+	.build = build_rnn,
+	.forward = forward,
 };
 
 const Architecture lstm_architecture = {
-	"lstm", TASK_NEXT_WORD, "pointer=off" NEXT_WORD_SHAPE, next_word_tiers, "embedding=32" NEXT_WORD_PAPER, build,
-	run,
+	.name = "lstm",
+	.task = TASK_LM,
+	.settings = SETTINGS(LM_SETTINGS),
+	.presets = lm_presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32)),
+	.build = build_lstm,
+	.forward = forward,
 };
 
 const Architecture bilstm_architecture = {
-	"bilstm",
-	TASK_NEXT_WORD,
-	"backward=32 window=4 residual=on pointer=off" NEXT_WORD_SHAPE,
-	next_word_tiers,
-	"embedding=32 backward=256 window=0" NEXT_WORD_PAPER,
-	build,
-	run,
+	.name = "bilstm",
+	.task = TASK_LM,
+	.settings = SETTINGS(LM_SETTINGS, SHAPE(backward, 32), SHAPE(window, 4), SHAPE(residual, ON)),
+	.presets = lm_presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32), SHAPE(backward, 256), SHAPE(window, 0)),
+	.build = build_lstm,
+	.forward = forward,
 };

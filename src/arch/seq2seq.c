@@ -1,11 +1,12 @@
 /* An encoder-decoder: a BiLSTM reads the source, and an LSTM writes the target while attending to it (Luong, Pham and
  * Manning, 2015). With the pointer, the same scores compete with the vocabulary for the next word, which copies.
- * The decoder then also reads the source where the last word stands (Gu et al., 2016), and weighs the trail's cues.
+ * The decoder then also reads the source where the last word stands (Gu et al., 2016), and weighs coverage features.
  */
 #include "arch/presets.h"
 #include "layer/copy_alignment.h"
 #include "layer/encoder.h"
 #include "layer/input.h"
+#include "layer/word_head.h"
 
 #define SOURCE_SCALE 0.5f /* of what joins the decoder's input */
 #define SHARPNESS 2.f     /* copying needs attention that is narrower than a scaled dot product starts out */
@@ -15,31 +16,41 @@ typedef struct {
 	Linear bridge;
 	Recurrent decoder;
 	Linear query, merge;
-	Linear sentinel, place, coverage, lexical; /* with the pointer */
+	Linear sentinel, place, coverage, lexical; /* with the pointer, as are the slots */
+	CacheSlot alignment, source_embeddings;
 } Body;
 
-static void *build(Model *m)
+static void build(Network *n)
 {
-	const Settings *s = &m->settings;
-	Body *b = NEW(Body, 1);
+	const Hparams *s = &n->hparams;
+	Body *body = NETWORK_KEEP(n, Body, 0);
 
-	b->encoder = encoder_new(m, s->embedding);
-	b->bridge = linear_new(m, "bridge", b->encoder.width, s->embedding);
-	b->decoder = recurrent_new(m, "decoder", 0, CELL_LSTM, s->embedding, s->hidden);
-	b->query = linear_new(m, "query", s->hidden, b->encoder.width);
-	m->width = s->embedding;
-	b->merge = linear_new(m, "merge", s->hidden + b->encoder.width, m->width);
+	input_build(n);
+	body->encoder = encoder_new(n, s->embedding);
+	body->bridge = linear_new(n, "bridge", body->encoder.width, s->embedding);
+	body->decoder = recurrent_new(n, "decoder", 0, CELL_LSTM, s->embedding, s->hidden);
+	body->query = linear_new(n, "query", s->hidden, body->encoder.width);
+	body->merge = linear_new(n, "merge", s->hidden + body->encoder.width, s->embedding);
 	if (s->pointer) {
-		b->sentinel = linear_new(m, "sentinel", s->hidden + b->encoder.width, 1);
-		b->place = linear_new(m, "place", b->encoder.width, s->embedding);
-		b->coverage = branch_new(m, "cues", s->hidden, COVERAGE_FEATURES);
-		b->lexical = linear_new(m, "lexical", s->embedding, m->width);
+		body->sentinel = linear_new(n, "sentinel", s->hidden + body->encoder.width, 1);
+		body->place = linear_new(n, "place", body->encoder.width, s->embedding);
+		body->coverage = linear_new_zero(n, "cues", s->hidden, COVERAGE_FEATURES);
+		body->lexical = linear_new(n, "lexical", s->embedding, s->embedding);
+		body->alignment = network_slot(n);
+		body->source_embeddings = network_slot(n);
+		n->processor.copies = true;
 	}
-	m->attends = true;
-	return b;
+	word_head_build(n, s->embedding);
+	n->body = body;
+	n->attends = true;
 }
 
-/* The last state of each direction. It joins every input of the decoder, which so needs no starting state. */
+static Context encode(const Batch *sources, const Network *n)
+{
+	return encoder_read(sources, n, &((const Body *)n->body)->encoder);
+}
+
+/* The last state of each direction joins every input of the decoder, which so needs no starting state. */
 static Tensor *encoder_summary(Tape *t, Context source)
 {
 	const int units = source.rows->value.cols / 2;
@@ -49,66 +60,71 @@ static Tensor *encoder_summary(Tape *t, Context source)
 }
 
 /* Their own embeddings lead a tied softmax to the attended words and their kin (Nguyen and Chiang, 2018). */
-static Tensor *attended_words(Batch *p, Batch *sources, const Model *m, Tensor *attention)
+static Tensor *attended_words(const Batch *b, const Network *n, Tensor *weights)
 {
-	const Body *b = m->body;
-	Tensor *words = attention_apply(p->tape, attention, recall_source(p, sources, input_embedding(sources, m)), 1);
+	const Body *body = n->body;
+	const Context fresh = {.rows = input_embedding(b->sources, n), .ranges = b->sources->spans, .count = b->count};
+	Tensor *words = attention_apply(b->tape, weights, source_cache(b, body->source_embeddings, fresh));
 
-	return add(p->tape, words, 1, linear(p->tape, words, b->lexical));
+	return add(b->tape, words, 1, linear(b->tape, words, body->lexical));
 }
 
-static Features run(Batch *p, const Model *m)
+static Features forward(const Batch *b, const Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
-	Batch sources = batch_of_sources(p);
-	const Context source = recall_source(p, &sources, encoder_read(&sources, m, &b->encoder));
-	const CopyAlignment alignment = m->settings.pointer ? copy_align(p) : (CopyAlignment){0};
-	Tensor *y = input_embedding(p, m);
+	const Body *body = n->body;
+	const bool copies = n->hparams.pointer;
+	const CopyAlignment alignment = copies ? copy_align(b, body->alignment) : (CopyAlignment){0};
+	Tape *t = b->tape;
+	Tensor *y = input_embedding(b, n);
 
-	y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, encoder_summary(t, source)), b->bridge));
-	if (alignment.places)
-		y = add(t, y, SOURCE_SCALE, linear(t, drop(p, m, context_at(t, source, alignment.places)), b->place));
-	Tensor *h = recurrent_forwards(p, m, b->decoder, y);
-	Tensor *scores = attention_scores(t, add(t, NULL, SHARPNESS, linear(t, h, b->query)), source, 1);
+	y = add(t, y, SOURCE_SCALE, linear(t, locked_dropout(b, encoder_summary(t, b->encoded)), body->bridge));
+	if (copies)
+		y = add(t, y, SOURCE_SCALE,
+		        linear(t, locked_dropout(b, context_at(t, b->encoded, alignment.places)), body->place));
+	Tensor *h = recurrent_forwards(b, body->decoder, y);
+	Attention how = {add(t, NULL, SHARPNESS, linear(t, h, body->query)), .keys = b->encoded, .values = b->encoded,
+	                 .heads = 1, .keep_weights = true};
 
-	if (alignment.coverage) {
-		Tensor *worth = reshape(t, linear(t, h, b->coverage), p->rows * COVERAGE_FEATURES, 1);
+	if (copies) {
+		Tensor *worth = reshape(t, add(t, NULL, SHARPNESS, linear(t, h, body->coverage)),
+		                        b->rows * COVERAGE_FEATURES, 1);
 
-		scores = add(t, scores, SHARPNESS, gather(t, worth, alignment.coverage, p->rows, alignment.widest));
+		how.bias = gather(t, worth, alignment.coverage_features, b->rows, alignment.widest);
 	}
-	Tensor *a = softmax(t, scores, 1);
-	Tensor *z = concat(t, h, attention_apply(t, a, source, 1));
-	Features f = {.x = linear(t, dropout(t, z, m->settings.dropout / 3, NULL), b->merge),
-	              .attention = a,
+	const Attended a = attention(t, how);
+	Tensor *z = concat(t, h, a.output), *x = linear(t, dropout(t, z, b->dropout.hidden / 3, NULL), body->merge);
+	Features f = {.x = x,
+	              .attention = a.weights,
 	              .heads = 1,
-	              .seen = source.ranges};
+	              .attended = b->encoded.ranges,
+	              .pointed = b->encoded.ranges};
 
-	if (m->settings.pointer) {
-		f.x = add(t, f.x, 1, attended_words(p, &sources, m, a));
-		f.pointer = concat(t, linear(t, z, b->sentinel), scores);
-		f.pointed = source.ranges;
+	if (copies) {
+		f.x = add(t, x, 1, attended_words(b, n, a.weights));
+		f.pointer = concat(t, linear(t, z, body->sentinel), a.scores);
 	}
 	return f;
 }
 
-static const SizePreset tiers[] = {
-	{0, "min-count=5 dropout=0.4 input-dropout=0.4 weight-dropout=0.1 word-dropout=0.1 weight-decay=0.1 lr=0.005 "
-            "cooldown=0.5 average=3 sample=512 batch=16 epochs=20"},
-	{500000, "hidden=256 spelling=64 min-count=8 dropout=0.3 input-dropout=0.4 word-dropout=0.2 weight-decay=0.2 "
-                 "average=1 batch=64 epochs=18"},
-	{5000000,
-         "embedding=256 dropout=0.1 input-dropout=0.1 word-dropout=0.03 weight-decay=0.03 lr=0.003 average=0 epochs=4"},
+static const SizePreset presets[] = {
+	{0, SETTINGS(TRAIN(min_count, 5), DROPOUT(0.4, 0.4, 0.1, 0.1), TRAIN(weight_decay, 0.1), TRAIN(lr, 0.005),
+                     TRAIN(cooldown, 0.5), TRAIN(average, 3), TRAIN(sample, 512), TRAIN(batch, 16), TRAIN(epochs, 20))},
+	{500000, SETTINGS(SHAPE(hidden, 256), SHAPE(spelling, 64), TRAIN(min_count, 8), DROPOUT(0.3, 0.4, 0.1, 0.2),
+                          TRAIN(weight_decay, 0.2), TRAIN(average, 1), TRAIN(batch, 64), TRAIN(epochs, 18))},
+	{5000000, SETTINGS(SHAPE(embedding, 256), DROPOUT(0.1, 0.1, 0.1, 0.03), TRAIN(weight_decay, 0.03),
+                           TRAIN(lr, 0.003), TRAIN(average, 0), TRAIN(epochs, 4))},
 	{0},
 };
 
 const Architecture seq2seq_architecture = {
-	"seq2seq",
-	TASK_PAIR,
-	"embedding=128 hidden=192 layers=1 filters=0 kernel=3 pool=1 activation=relu heads=0 span=64 pointer=on tie=on "
-	"spelling=0 features=0 case=exact",
-	tiers,
-	SUMMARISER_PAPER,
-	build,
-	run,
+	.name = "seq2seq",
+	.task = TASK_SEQ2SEQ,
+	.settings = SETTINGS(WORD_SETTINGS, SHAPE(embedding, 128), SHAPE(hidden, 192), SHAPE(layers, 1), CONVOLUTION(0),
+                             SHAPE(heads, 0), SHAPE(span, 64), SHAPE(pointer, ON), SHAPE(tie, ON), SHAPE(spelling, 0),
+                             SHAPE(features, 0), SHAPE(letter_case, CASE_EXACT)),
+	.presets = presets,
+	.paper = SETTINGS(SUMMARISER_PAPER),
+	.build = build,
+	.encode = encode,
+	.forward = forward,
 };

@@ -1,6 +1,8 @@
 /* A label for each word, from the encoder's state at that word and the label before. */
 #include "arch/presets.h"
 #include "layer/encoder.h"
+#include "layer/input.h"
+#include "layer/word_head.h"
 
 enum { LABEL_WIDTH = 16 };
 
@@ -9,42 +11,49 @@ typedef struct {
 	Tensor *labels;
 } Body;
 
-static void *build(Model *m)
+static void build(Network *n)
 {
-	Body *b = NEW(Body, 1);
+	Body *body = NETWORK_KEEP(n, Body, 0);
 
-	b->encoder = encoder_new(m, m->settings.embedding);
-	b->labels = weights_add(&m->weights, (int)vocab_size(&m->labels), LABEL_WIDTH, 0.1f, "labels");
-	m->width = b->encoder.width + LABEL_WIDTH;
-	return b;
+	input_build(n);
+	body->encoder = encoder_new(n, n->hparams.embedding);
+	body->labels = weights_add(&n->weights, (int)n->processor.target_tokenizer->size, LABEL_WIDTH, 0.1f, "labels");
+	word_head_build(n, body->encoder.width + LABEL_WIDTH);
+	n->body = body;
 }
 
-static Features run(Batch *p, const Model *m)
+static Context encode(const Batch *sources, const Network *n)
 {
-	const Body *b = m->body;
-	Tape *t = p->tape;
-	Batch sources = batch_of_sources(p);
-	Tensor *h = recall_aligned(p, encoder_read(&sources, m, &b->encoder), sources.sequences);
-
-	return (Features){.x = concat(t, h, gather(t, b->labels, (const int *)p->ids, p->rows, 1))};
+	return encoder_read(sources, n, &((const Body *)n->body)->encoder);
 }
 
-static const SizePreset tiers[] = {
-	{0, "dropout=0.3 input-dropout=0.3 weight-dropout=0.2 word-dropout=0.25 weight-decay=0.05 lr=0.005 "
-            "cooldown=0.5 batch=16 "
-            "average=1 epochs=12"},
-	{200000, "batch=32 epochs=6"},
-	{3000000, "dropout=0.1 input-dropout=0.1 epochs=3"},
+static Features forward(const Batch *b, const Network *n)
+{
+	Tensor *h = source_at_positions(b);
+
+	return (Features){
+		.x = concat(b->tape, h,
+	                    gather(b->tape, ((const Body *)n->body)->labels, (const int *)b->ids, b->rows, 1))};
+}
+
+static const SizePreset presets[] = {
+	{0, SETTINGS(DROPOUT(0.3, 0.3, 0.2, 0.25), TRAIN(weight_decay, 0.05), TRAIN(lr, 0.005), TRAIN(cooldown, 0.5),
+                     TRAIN(batch, 16), TRAIN(average, 1), TRAIN(epochs, 12))},
+	{200000, SETTINGS(TRAIN(batch, 32), TRAIN(epochs, 6))},
+	{3000000, SETTINGS(DROPOUT(0.1, 0.1, 0.2, 0.25), TRAIN(epochs, 3))},
 	{0},
 };
 
 const Architecture tagger_architecture = {
-	"tagger",
-	TASK_LABEL,
-	"embedding=128 hidden=256 layers=1 kernel=3 filters=128 pool=1 activation=relu heads=4 span=64 features=0 "
-	"spelling=128",
-	tiers,
-	"embedding=32 hidden=512 kernel=5 filters=128 heads=1" NEXT_WORD_PAPER,
-	build,
-	run,
+	.name = "tagger",
+	.task = TASK_TAGGING,
+	.settings =
+		SETTINGS(WORD_SETTINGS, SHAPE(embedding, 128), SHAPE(hidden, 256), SHAPE(layers, 1), CONVOLUTION(128),
+                         SHAPE(heads, 4), SHAPE(span, 64), SHAPE(features, 0), SHAPE(spelling, 128)),
+	.presets = presets,
+	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32), SHAPE(hidden, 512), SHAPE(kernel, 5), SHAPE(filters, 128),
+                          SHAPE(heads, 1)),
+	.build = build,
+	.encode = encode,
+	.forward = forward,
 };

@@ -6,7 +6,6 @@
 #include "infer/dump.h"
 #include "infer/embedding.h"
 #include "io/spool.h"
-#include "model/model.h"
 
 /* A .npy file starts with its number of rows, so other forms are made from a finished stream. */
 static void embed_and_convert(Reader *in, const Embedder *embedder, bool npy)
@@ -16,9 +15,9 @@ static void embed_and_convert(Reader *in, const Embedder *embedder, bool npy)
 	char *path = spool_path(spool);
 
 	if (npy)
-		dump_npy(path, vectors);
+		dump_npy(stdout, path, vectors);
 	else
-		dump_tsv(path);
+		dump_tsv(stdout, path);
 	free(path);
 	fclose(spool);
 }
@@ -53,7 +52,7 @@ int main(int argc, char **argv)
 		fail_usage("the output is binary: pipe it to train, or redirect it to a file");
 	if (dump && !model && !table) {
 		for (paths = source_paths(paths); *paths; paths++)
-			dump_tsv(*paths);
+			dump_tsv(stdout, *paths);
 		return cli_finish();
 	}
 	if (model || table)

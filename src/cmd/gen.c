@@ -1,12 +1,14 @@
 /* gen: continues or answers each line with a model. */
 #include "cmd/precision.h"
 #include "infer/generate.h"
+#include "infer/predictor_open.h"
 #include "io/atomic_file.h"
 #include "io/reader.h"
-#include "model/model_file.h"
 
-static void settle(Decoding *d)
+static void settle(GenerateOptions *o)
 {
+	Decoding *d = &o->decoding;
+
 	if (!cli_given("temperature") && (cli_given("top-k") || cli_given("top-p")))
 		d->sampling.temperature = 1;
 	if (d->sampling.temperature > 0 && d->beam > 1)
@@ -15,8 +17,8 @@ static void settle(Decoding *d)
 		d->beam = d->outputs;
 	if (d->sampling.temperature == 0 && d->outputs > d->beam)
 		fail_usage("--outputs %d needs a beam at least as wide, or sampling", d->outputs);
-	if (d->min_tokens > d->max_tokens)
-		fail_usage("--min-tokens %d is above --max-tokens %d", d->min_tokens, d->max_tokens);
+	if (o->min_tokens > o->max_tokens)
+		fail_usage("--min-tokens %d is above --max-tokens %d", o->min_tokens, o->max_tokens);
 }
 
 /* Refuses the options of one list when the model is of the other kind. */
@@ -38,12 +40,12 @@ static void check_kind(bool chooses_sentences)
 		fail_usage("give only one of --sentences, --words, --ratio and --scores");
 }
 
-static void follow_habits(Decoding *d, GenerationConfig generation)
+static void take_defaults(GenerateOptions *o, GenerationConfig generation)
 {
 	if (!cli_given("min-tokens"))
-		d->min_tokens = MIN(generation.min_tokens, d->max_tokens);
+		o->min_tokens = MIN(generation.min_tokens, o->max_tokens);
 	if (!cli_given("no-repeat"))
-		d->no_repeat = generation.no_repeat;
+		o->decoding.no_repeat = generation.no_repeat;
 }
 
 static void answer_arguments(Generator *g, TextList prompts)
@@ -77,12 +79,8 @@ static void answer_files(Generator *g, char *const *paths)
 
 int main(int argc, char **argv)
 {
-	GenerateOptions o = {.decoding = {.beam = 1,
-	                                  .outputs = 1,
-	                                  .length_penalty = 1,
-	                                  .sampling.top_p = 1,
-	                                  .max_tokens = 100,
-	                                  .seed = 1}};
+	GenerateOptions o = {.decoding = {.beam = 1, .outputs = 1, .length_penalty = 1, .sampling.top_p = 1, .seed = 1},
+	                     .max_tokens = 100};
 	Decoding *d = &o.decoding;
 	TextList prompts = {0};
 	int threads = 0, precision = -1;
@@ -98,8 +96,8 @@ int main(int argc, char **argv)
 		{0, "top-k", "sample among this many best words; 0 for all", OPT_INT(&d->sampling.top_k, 0, 1 << 24)},
 		{0, "top-p", "sample among the best words that hold this much", OPT_REAL(&d->sampling.top_p, 0, 1)},
 		{'n', "outputs", "lines for each prompt", OPT_INT(&d->outputs, 1, 1024)},
-		{0, "min-tokens", "fewest new tokens", OPT_INT(&d->min_tokens, 0, 1e6)},
-		{0, "max-tokens", "most new tokens", OPT_INT(&d->max_tokens, 1, 1e6)},
+		{0, "min-tokens", "fewest new tokens", OPT_INT(&o.min_tokens, 0, 1e6)},
+		{0, "max-tokens", "most new tokens", OPT_INT(&o.max_tokens, 1, 1e6)},
 		{0, "no-repeat", "let no n-gram of this length occur twice; 0 for no rule",
 	         OPT_INT(&d->no_repeat, 0, 1000)},
 		{0, "allow-unknown", "let the model write <unk>", OPT_FLAG(&d->allow_unknown)},
@@ -128,28 +126,26 @@ int main(int argc, char **argv)
 		fail_usage("the model and the prompts cannot both come from stdin");
 	for (char *const *input = operands; o.attention_path && *input; input++)
 		atomic_file_refuse_input(o.attention_path, *input);
-	settle(d);
+	settle(&o);
 	kernel_start(threads);
 	o.summary.ranking = strcmp(operands[0], "lead") == 0       ? RANK_LEAD
 	                    : strcmp(operands[0], "textrank") == 0 ? RANK_TEXTRANK
 	                                                           : RANK_MODEL;
-	Model *m = o.summary.ranking == RANK_MODEL
-	                   ? model_load(operands[0], (LoadOptions){.fixed = true,
-	                                                           .precision = (Precision)MAX(precision, 0),
-	                                                           .as_trained = precision < 0})
-	                   : NULL;
+	const LoadOptions load = {.precision = (Precision)MAX(precision, 0), .as_trained = precision < 0};
+	Predictor *p = o.summary.ranking == RANK_MODEL ? predictor_open(operands[0], load) : NULL;
 
-	check_kind(!m || model_task(m) == TASK_SENTENCES);
-	follow_habits(d, m ? m->generation : (GenerationConfig){0});
+	check_kind(summarises(p));
+	take_defaults(&o, p ? p->generation : (GenerationConfig){0});
 	o.summary.no_repeat = d->no_repeat;
-	Generator *g = generator_new(m, &o);
+	Generator *g = generator_new(p, &o, stdout);
 
 	if (prompts.count)
 		answer_arguments(g, prompts);
 	else
 		answer_files(g, operands + 1);
 	generator_close(g);
-	model_free(m);
+	if (p)
+		p->free(p);
 	free(prompts.at);
 	return cli_finish();
 }

@@ -2,8 +2,41 @@
 #include "cmd/cli.h"
 #include "io/atomic_file.h"
 #include "model/huggingface.h"
+#include "model/registry.h"
 #include "train/prepare.h"
 #include "train/trainer.h"
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+	stop_signal = number;
+}
+
+static void handle_signals(void (*handler)(int))
+{
+	static const int numbers[] = {SIGINT, SIGTERM};
+
+	for (size_t i = 0; i < COUNT_OF(numbers); i++)
+		if (signal(numbers[i], handler) == SIG_IGN) /* as for a shell's background job */
+			signal(numbers[i], SIG_IGN);
+}
+
+/* After a signal it leaves a checkpoint and dies of that signal, so that a shell or make that is waiting stops too. */
+static void train(Model *m, Corpus *corpus, const TrainOptions *o)
+{
+	Trainer *trainer = trainer_new(m, corpus, o);
+
+	if (atomic_file_is_regular(o->output))
+		handle_signals(note_signal);
+	trainer_run(trainer);
+	handle_signals(SIG_DFL);
+	if (stop_signal) {
+		warning("stopped; the same command with --resume carries on from %s.ckpt", o->output);
+		raise(stop_signal);
+	}
+	trainer_finish(trainer);
+}
 
 static void check(const TrainOptions *o, char *const *inputs, const char *valid)
 {
@@ -23,16 +56,16 @@ static void check(const TrainOptions *o, char *const *inputs, const char *valid)
 int main(int argc, char **argv)
 {
 	static const char *const presets[] = {"paper", NULL};
-	Request request = {.architecture = -1, .preset = -1, .given = usual_settings()};
-	TrainOptions o = {.refine_trials = 60};
-	const char *folder = NULL;
-	int threads = 0;
+	ModelRequest request = {.given = architecture_defaults(architecture_for(TASK_LM), 100000)};
+	TrainOptions o = {.report = stdout, .stop = &stop_signal, .refine_trials = 60};
+	const char *folder = NULL, *valid = NULL;
+	int architecture = -1, preset = -1, threads = 0;
 	const Option own[] = {
 		{'o', "output", "where the model goes", OPT_TEXT(&o.output, "MODEL")},
 		{'m', "architecture", "chosen by the input unless given",
-	         OPT_CHOICE(&request.architecture, architecture_names())},
-		{0, "preset", "other defaults", OPT_CHOICE(&request.preset, presets)},
-		{0, "valid", "held-out tensors", OPT_TEXT(&request.valid, "FILE")},
+	         OPT_CHOICE(&architecture, architecture_names(false))},
+		{0, "preset", "other defaults", OPT_CHOICE(&preset, presets)},
+		{0, "valid", "held-out tensors", OPT_TEXT(&valid, "FILE")},
 		{0, "init", "start from this model, or a BERT or GPT-2 folder", OPT_TEXT(&request.init, "MODEL")},
 		{0, "export", "also write BERT or GPT-2 there, as transformers reads it", OPT_TEXT(&folder, "DIR")},
 		{0, "resume", "carry on from MODEL.ckpt", OPT_FLAG(&o.resume)},
@@ -42,21 +75,25 @@ int main(int argc, char **argv)
 		{0, "refine-trials", "trials of that search", OPT_INT(&o.refine_trials, 2, 1e6)},
 		{0, "threads", "threads to use (default: the cores)", OPT_INT(&threads, 1, MAX_THREADS)},
 	};
-	Option options[COUNT_OF(own) + SETTING_COUNT + 1] = {0};
+	Option options[COUNT_OF(own) + RECIPE_OPTIONS + 1] = {0};
 
 	memcpy(options, own, sizeof own);
-	settings_options(&request.given, options + COUNT_OF(own));
-	request.inputs = cli_parse(
+	memcpy(options + COUNT_OF(own), recipe_options(&request.given).at, sizeof(RecipeOptions));
+	char *const *inputs = cli_parse(
 		argc, argv,
 		"-o MODEL [OPTION]... [FILE]...\nLearn a model from the tensors that embed writes. The defaults "
 		"shown are canblwo's on 100,000 tokens;\nthey vary with the architecture and the amount of text.",
 		options);
-	check(&o, request.inputs, request.valid);
+	for (int i = 0; i < RECIPE_OPTIONS; i++)
+		request.is_given[i] = cli_given(options[COUNT_OF(own) + i].name);
+	request.architecture = architecture < 0 ? NULL : architecture_named(architecture_names(false)[architecture]);
+	request.paper = preset >= 0;
+	check(&o, inputs, valid);
 	kernel_start(threads);
-	Corpus *corpus = corpus_read(request.inputs, request.valid);
+	Corpus *corpus = corpus_read(inputs, valid);
 	Model *m = prepare_model(&request, corpus);
 
-	if (folder && !m->pretrained)
+	if (folder && !m->architecture->huggingface)
 		fail_usage("--export applies only to BERT and GPT-2");
 	if (folder)
 		huggingface_prepare(folder, request.init);

@@ -1,26 +1,29 @@
 #include "data/batcher.h"
 
-enum { SEGMENT_WORDS = 128, LEAD_WORDS = 24, COST_PER_TEXT = 96, COST_PER_PAIR = 256, PASS_ROWS = 432 };
+enum { SEGMENT_WORDS = 128, LEAD_WORDS = 24, COST_PER_TEXT = 96, COST_PER_PAIR = 256 };
 
 /* A part and its lead fit the context. */
 static uint32_t parts_of(const Batcher *b, Entry e)
 {
-	const uint32_t most = (uint32_t)MIN(SEGMENT_WORDS, model_context(b->model) / 4 * 3);
+	const uint32_t most = (uint32_t)MIN(SEGMENT_WORDS, b->network->context / 4 * 3);
 
-	return model_reads_any_length(b->model) && !e.source ? e.target / most + 1 : 1;
+	return b->network->processor.max_words == MAX_TEXT_WORDS && !e.source ? e.target / most + 1 : 1;
 }
 
-Batcher batcher_new(Corpus *c, const Model *m)
+Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed)
 {
-	const int most = m->settings.batch;
-
-	return (Batcher){
-		c, m, {0}, NEW(Example, 2 * most), {NEW(Sequence, most), NEW(Sequence, most)}, NEW(Sequence, most)};
+	return (Batcher){.corpus = c,
+	                 .network = n,
+	                 .size = most,
+	                 .seed = seed,
+	                 .examples = NEW(Example, 2 * most),
+	                 .sequences = {NEW(Sequence, most), NEW(Sequence, most)},
+	                 .micro_batch = NEW(Sequence, most)};
 }
 
 void batcher_shuffle(Batcher *b, uint64_t epoch)
 {
-	Random random = random_keyed(b->model->settings.seed, hash_pair(hash_span(span_of("order")), epoch));
+	Random random = random_keyed(b->seed, hash_pair(hash_span(span_of("order")), epoch));
 
 	b->segments.count = 0;
 	for (uint32_t record = 0; record < b->corpus->train.count; record++)
@@ -33,65 +36,66 @@ void batcher_shuffle(Batcher *b, uint64_t epoch)
 		}
 }
 
-static Sequence item_of(const Batcher *b, Segment segment, bool reversed, Example *e)
+static Sequence sequence_of(const Batcher *b, Segment segment, bool reversed, Example *e)
 {
 	const Entry entry = b->corpus->train.at[segment.record];
 	const uint64_t predicted = entry.target + 1, parts = parts_of(b, entry);
 	const uint32_t from = (uint32_t)(predicted * segment.part / parts);
-	const uint32_t lead = MIN(from, (uint32_t)MIN(LEAD_WORDS, model_context(b->model) / 4));
-	Sequence item =
-		corpus_item(b->corpus, b->model, entry,
-	                    (Stretch){from - lead, (uint32_t)(predicted * (segment.part + 1) / parts), reversed}, e);
+	const uint32_t lead = MIN(from, (uint32_t)MIN(LEAD_WORDS, b->network->context / 4));
+	Sequence sequence = corpus_sequence(
+		b->corpus, &b->network->processor, entry,
+		(Stretch){from - lead, (uint32_t)(predicted * (segment.part + 1) / parts), reversed}, e);
 
-	item.asked += (int)lead;
-	return item;
+	sequence.asked += (int)lead;
+	return sequence;
 }
 
-/* A batch of long records is closed early, which bounds a step's memory, unless batcher_pass does that. */
+/* A batch of long records is closed early, which bounds a step's memory, unless batcher_micro_batch does that. */
 int batcher_fill(Batcher *b, size_t first, int direction)
 {
-	const int most = b->model->settings.batch, each = model_takes_pairs(b->model) ? COST_PER_PAIR : COST_PER_TEXT;
+	const int most = b->size, each = task_takes_pairs(b->network->processor.task) ? COST_PER_PAIR : COST_PER_TEXT;
 	Example *examples = b->examples + direction * most;
-	Sequence *items = b->items[direction];
+	Sequence *sequences = b->sequences[direction];
 	int count = 0;
 
-	for (long cost = 0; count < most && (cost < (long)most * each || b->model->pretrained) &&
+	for (long cost = 0; count < most && (cost < (long)most * each || b->network->micro_batch) &&
 	                    first + (size_t)count < b->segments.count;
 	     count++) {
-		const Sequence item = items[count] =
-			item_of(b, b->segments.at[first + (size_t)count], direction, &examples[count]);
+		const Sequence sequence = sequences[count] =
+			sequence_of(b, b->segments.at[first + (size_t)count], direction, &examples[count]);
 
-		cost += item.source_length + item.to * model_row_cost(b->model, item.to / 2);
+		cost += sequence.source_length + sequence.to * network_row_cost(b->network, sequence.to / 2);
 	}
 	return count;
 }
 
-/* Shortens an item to the prefixes that fit in `*room` rows, from `position` on. The first of a pass always fits. */
-static void fit_prefixes(const Model *m, Sequence *item, int position, int *room)
+/* Shortens a sequence to the prefixes that fit in `*rows_left` rows, from `position` on. The first of a micro-batch
+ * always fits. */
+static void fit_prefixes(const Network *n, Sequence *sequence, int position, int *rows_left)
 {
-	const int end = item->to;
+	const int end = sequence->to;
 
-	item->from = item->to = MAX(item->asked, position);
-	while (item->to < end && (*room == PASS_ROWS || model_row_cost(m, item->to) <= *room))
-		*room -= model_row_cost(m, item->to++);
+	sequence->from = sequence->to = MAX(sequence->asked, position);
+	while (sequence->to < end && (*rows_left == n->micro_batch || network_row_cost(n, sequence->to) <= *rows_left))
+		*rows_left -= network_row_cost(n, sequence->to++);
 }
 
-int batcher_pass(Batcher *b, int direction, int count, BatchPlace *at)
+int batcher_micro_batch(Batcher *b, int direction, int count, BatchPlace *at)
 {
 	int taken = 0;
 
-	for (int room = PASS_ROWS; at->item < count; *at = (BatchPlace){at->item + 1, 0}) {
-		const Sequence whole = b->items[direction][at->item];
-		Sequence *item = &b->pass[taken];
+	for (int rows_left = b->network->micro_batch; at->sequence < count; *at = (BatchPlace){at->sequence + 1, 0}) {
+		const Sequence whole = b->sequences[direction][at->sequence];
+		Sequence *sequence = &b->micro_batch[taken];
 
-		*item = whole;
-		if (model_rereads(b->model))
-			fit_prefixes(b->model, item, at->position, &room);
-		else if (b->model->pretrained && (room -= whole.to) < 0 && taken)
+		*sequence = whole;
+		if (b->network->bidirectional)
+			fit_prefixes(b->network, sequence, at->position, &rows_left);
+		else if (b->network->micro_batch && (rows_left -= whole.to) < 0 && taken)
 			break;
-		taken += item->from < item->to;
-		at->position = item->to;
-		if (item->to < whole.to)
+		taken += sequence->from < sequence->to;
+		at->position = sequence->to;
+		if (sequence->to < whole.to)
 			break;
 	}
 	return taken;
@@ -99,11 +103,11 @@ int batcher_pass(Batcher *b, int direction, int count, BatchPlace *at)
 
 void batcher_free(Batcher *b)
 {
-	for (int i = 0; i < 2 * b->model->settings.batch; i++)
+	for (int i = 0; i < 2 * b->size; i++)
 		example_free(&b->examples[i]);
 	free(b->examples);
-	free(b->items[0]);
-	free(b->items[1]);
-	free(b->pass);
+	free(b->sequences[0]);
+	free(b->sequences[1]);
+	free(b->micro_batch);
 	free(b->segments.at);
 }

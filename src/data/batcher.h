@@ -12,24 +12,27 @@ typedef struct {
 
 typedef struct {
 	Corpus *corpus;
-	const Model *model;
+	const Network *network;
+	int size; /* the most records in a batch */
+	uint64_t seed;
 	ARRAY(Segment) segments; /* in this epoch's order */
 	Example *examples;
-	Sequence *items[2]; /* for each direction */
-	Sequence *pass;
+	Sequence *sequences[2]; /* for each direction */
+	Sequence *micro_batch;
 } Batcher;
 
-Batcher batcher_new(Corpus *c, const Model *m);
+Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed);
 void batcher_shuffle(Batcher *b, uint64_t epoch); /* by the seed and the epoch alone */
-/* Fills b->items[direction] from segment `first` on, and returns their number, which is the same in both directions. */
+/* Fills b->sequences[direction] from segment `first` on, and returns their number, which is the same in both
+ * directions. */
 int batcher_fill(Batcher *b, size_t first, int direction);
-/* How far the passes over a batch have got. {0} is its start. */
+/* How far the micro-batches of a batch have got. {0} is its start. */
 typedef struct {
-	int item, position;
+	int sequence, position;
 } BatchPlace;
 
-/* Fills b->pass with the next of the batch's `count` items, and returns their number, or 0 at its end. BERT and GPT-2
- * add up a step's gradient over several passes, which bounds their memory; for any other model there is one.
+/* Fills b->micro_batch with the next of the batch's `count` sequences, and returns their number, or 0 at its end.
+ * Unless the network asks for micro-batches, which bound its memory, the first one is the whole batch.
  */
-int batcher_pass(Batcher *b, int direction, int count, BatchPlace *at);
+int batcher_micro_batch(Batcher *b, int direction, int count, BatchPlace *at);
 void batcher_free(Batcher *b);

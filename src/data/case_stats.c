@@ -1,27 +1,19 @@
 #include "data/case_stats.h"
 
-#include "base/unicode.h"
 #include "token/features.h"
 
 #define RECASED_WORDS 0.04 /* the share of the targets' words above which exact copying misses too much */
-
-static Span lowered(Buffer *room, Span token)
-{
-	room->count = 0;
-	unicode_lower(room, bare_word(token));
-	return buffer_span(room);
-}
 
 /* For each word of the corpus, the id of its lower-case form in `forms`. The caller frees the list. */
 static Id *lower_ids(const Corpus *c, Vocab *forms)
 {
 	const Id count = vocab_size(&c->words);
 	Id *ids = NEW(Id, count);
-	Buffer room = {0};
+	Buffer scratch = {0};
 
 	for (Id id = ID_FIRST_WORD; id < count; id++)
-		ids[id] = vocab_add(forms, lowered(&room, vocab_word(&c->words, id)));
-	free(room.at);
+		ids[id] = vocab_add(forms, lower_word(&scratch, vocab_word(&c->words, id)));
+	free(scratch.at);
 	return ids;
 }
 
@@ -94,30 +86,29 @@ static double *count_votes(Corpus *c)
 	return votes;
 }
 
-void case_stats_spell(Corpus *c, Model *outline)
+void case_stats_spell(Corpus *c, const Vocab *words, Truecaser *t)
 {
 	double *votes = count_votes(c);
-	Id *best = NEW(Id, vocab_size(&outline->vocab)); /* ID_UNK at first, which has no votes */
-	Buffer room = {0};
+	Id *best = NEW(Id, vocab_size(words)); /* ID_UNK at first, which has no votes */
+	Buffer scratch = {0};
 
 	for (Id id = ID_FIRST_WORD; id < c->counts.count; id++) {
-		Id *rival = &best[vocab_find(&outline->vocab, lowered(&room, vocab_word(&c->words, id)))];
+		Id *rival = &best[vocab_find(words, lower_word(&scratch, vocab_word(&c->words, id)))];
 
 		if (votes[id] > votes[*rival])
 			*rival = id;
 	}
-	for (Id id = vocab_size(&outline->spellings); id < vocab_size(&outline->vocab); id++) {
-		const Span lower = vocab_word(&outline->vocab, id), usual = vocab_word(&c->words, best[id]);
+	for (Id id = vocab_size(&t->spellings); id < vocab_size(words); id++) {
+		const Span lower = vocab_word(words, id), usual = vocab_word(&c->words, best[id]);
 
-		room.count = 0;
-		if (outline->settings.letter_case == CASE_TITLE && votes[best[id]] < TARGET_VOTE &&
-		    span_equal(usual, lower))
-			unicode_capitalise(&room, usual);
+		scratch.count = 0;
+		if (t->style == CASE_TITLE && votes[best[id]] < TARGET_VOTE && span_equal(usual, lower))
+			unicode_capitalise(&scratch, usual);
 		else
-			buffer_add(&room, usual);
-		vocab_add(&outline->spellings, buffer_span(&room));
+			buffer_add(&scratch, usual);
+		vocab_add(&t->spellings, buffer_span(&scratch));
 	}
 	free(votes);
 	free(best);
-	free(room.at);
+	free(scratch.at);
 }

@@ -2,10 +2,11 @@
 
 #include <unistd.h>
 
+#include "data/stream.h"
 #include "io/spool.h"
 #include "token/features.h"
 
-static VectorShape take_opening(void *context, const Frame *opening)
+static const EmbedderName *take_opening(void *context, const Frame *opening)
 {
 	Corpus *c = context;
 	const EmbedderName name = embedder_name_load(opening);
@@ -14,7 +15,7 @@ static VectorShape take_opening(void *context, const Frame *opening)
 		frame_fail(opening, "every stream, the held-out one too, must come from the same embed options");
 	free(c->embedder.path);
 	c->embedder = name;
-	return embedder_shape(&name);
+	return &c->embedder;
 }
 
 static void check_fields(Corpus *c, const StreamReader *in, int fields)
@@ -29,7 +30,7 @@ static void check_fields(Corpus *c, const StreamReader *in, int fields)
 
 static void spool_vector(Corpus *c, Record record, uint32_t row)
 {
-	const size_t width = (size_t)embedder_width(&c->embedder);
+	const size_t width = (size_t)vector_width(c->embedder.layout);
 
 	spool_write(c->vector_spool, record.vectors + row * width, width * sizeof(float));
 	c->vectors_spooled++;
@@ -81,11 +82,11 @@ static void count_words(Corpus *c, Entry e)
 	c->tokens += c->scratch.count;
 }
 
-static void spool_scratch(Corpus *c, Entry *e)
+static void spool_ids(Corpus *c, Entry *e, const Id *ids, size_t count)
 {
-	spool_write(c->spool, c->scratch.at, c->scratch.count * sizeof(Id));
+	spool_write(c->spool, ids, count * sizeof(Id));
 	e->offset = c->spooled;
-	c->spooled += c->scratch.count;
+	c->spooled += count;
 }
 
 /* False if it lacks a text, a source or a target. */
@@ -100,7 +101,7 @@ static bool take_record(Corpus *c, Record record, Entries *entries)
 		return false;
 	if (c->embedder.pooling)
 		spool_vector(c, record, 0);
-	spool_scratch(c, &e);
+	spool_ids(c, &e, c->scratch.at, c->scratch.count);
 	c->longest = MAX(c->longest, MAX(e.source, e.target));
 	e.hash = hash_pair(e.source, hash_span((Span){(const char *)c->scratch.at, c->scratch.count * sizeof(Id)}));
 	c->fingerprint = hash_pair(c->fingerprint, e.hash);
@@ -176,7 +177,7 @@ void corpus_set_target(Corpus *c, Entry *entry, IdList target)
 	read_ids(c, entry->offset, entry->source);
 	for (size_t i = 0; i < target.count; i++)
 		ARRAY_PUSH(c->scratch, target.at[i]);
-	spool_scratch(c, entry);
+	spool_ids(c, entry, c->scratch.at, c->scratch.count);
 	entry->target = (uint32_t)target.count;
 }
 
@@ -189,7 +190,7 @@ static Span joined(const Corpus *c, const Id *ids, uint32_t count, Buffer *text)
 	return buffer_span(text);
 }
 
-static void cut_records(Corpus *c, const Model *m, Entries records)
+static void encode_records(Corpus *c, const Network *n, Entries records)
 {
 	Example e = {0};
 	Buffer text = {0};
@@ -197,36 +198,36 @@ static void cut_records(Corpus *c, const Model *m, Entries records)
 	for (Entry *entry = records.at; entry != records.at + records.count; entry++) {
 		const Id *ids = corpus_ids(c, *entry);
 
-		example_begin(&e, m);
+		example_begin(&e, &n->processor);
 		if (entry->source)
-			example_read_source(&e, m, joined(c, ids, entry->source, &text));
-		example_read_target(&e, m, joined(c, ids + entry->source, entry->target, &text));
-		if (entry->source && e.target.count > (size_t)model_context(m))
+			example_add_source(&e, joined(c, ids, entry->source, &text));
+		example_add_target(&e, joined(c, ids + entry->source, entry->target, &text));
+		const size_t count = e.target.ids.count - 1;
+
+		if (entry->source && count >= (size_t)n->context)
 			fail("%s record %td has %zu pieces, and the limit for a pair is %d (tok --max-tokens shortens "
 			     "fields)",
-			     records.at == c->train.at ? "training" : "held-out", entry - records.at + 1,
-			     e.target.count - 1, model_context(m) - 1);
-		c->scratch.count = 0;
-		for (size_t i = 1; i < e.target.count; i++)
-			ARRAY_PUSH(c->scratch, e.target.at[i]);
-		spool_scratch(c, entry);
+			     records.at == c->train.at ? "training" : "held-out", entry - records.at + 1, count,
+			     n->context - 1);
+		spool_ids(c, entry, e.target.ids.at + 1, count);
 		entry->source = (uint32_t)e.prompt;
-		entry->target = (uint32_t)c->scratch.count - entry->source;
+		entry->target = (uint32_t)count - entry->source;
 	}
 	example_free(&e);
 	free(text.at);
 }
 
-void corpus_cut(Corpus *c, const Model *m)
+void corpus_encode(Corpus *c, const Network *n)
 {
-	cut_records(c, m, c->train);
-	cut_records(c, m, c->held_out);
+	encode_records(c, n, c->train);
+	encode_records(c, n, c->held_out);
+	c->encoded = true;
 }
 
 /* Appends `count` spooled vectors to the example's; or, without `first`, that many of zeros, for markers. */
 static void add_vectors(const Corpus *c, const uint64_t *first, size_t count, Example *e)
 {
-	const size_t width = (size_t)embedder_width(&c->embedder), floats = count * width;
+	const size_t width = (size_t)vector_width(c->embedder.layout), floats = count * width;
 
 	ARRAY_RESERVE(e->vectors, e->vectors.count + floats);
 	if (first)
@@ -237,62 +238,48 @@ static void add_vectors(const Corpus *c, const uint64_t *first, size_t count, Ex
 	e->vectors.count += floats;
 }
 
-static void add_source(Corpus *c, const Model *m, Entry entry, Example *e)
+static void add_source(Corpus *c, Entry entry, Example *e)
 {
 	const Id *ids = read_ids(c, entry.offset, entry.source);
 
 	for (uint32_t start = 0, end = 0; start < entry.source; start = ++end) {
 		for (; end < entry.source && ids[end] != ID_EOS; end++)
-			example_add_source(e, m, vocab_word(&c->words, ids[end]));
-		if (end < entry.source)
-			example_end_sentence(e, m);
+			example_add_source(e, vocab_word(&c->words, ids[end]));
+		const bool has_eos = end == entry.source || example_end_sentence(e);
+
 		if (c->embedder.path && !c->embedder.pooling) {
 			add_vectors(c, &(uint64_t){entry.first_vector + start}, end - start, e);
-			add_vectors(c, NULL, end == entry.source || model_task(m) == TASK_SENTENCES, e);
+			add_vectors(c, NULL, has_eos, e);
 		}
 	}
 	if (c->embedder.pooling)
 		add_vectors(c, &entry.first_vector, 1, e);
 }
 
-static void add_pieces(Corpus *c, uint64_t offset, uint32_t count, Example *e)
+Sequence corpus_sequence(Corpus *c, const Processor *processor, Entry entry, Stretch part, Example *e)
 {
-	const Id *ids = read_ids(c, offset, count);
-
-	for (uint32_t i = 0; i < count; i++)
-		ARRAY_PUSH(e->target, ids[i]);
-}
-
-static void add_target(Corpus *c, const Model *m, uint64_t offset, uint32_t count, bool reversed, Example *e)
-{
-	const Id *ids = read_ids(c, offset, count);
-
-	for (uint32_t i = 0; i < count; i++)
-		example_add_target(e, m, vocab_word(&c->words, ids[reversed ? count - 1 - i : i]));
-}
-
-Sequence corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e)
-{
-	const uint32_t count = MIN(part.to, entry.target) - part.from;
+	const uint32_t count = MIN(part.to, entry.target) - part.from, prompt = c->encoded ? entry.source : 0;
 	const uint32_t first = part.reversed ? entry.target - part.from - count : part.from;
 
-	example_begin(e, m);
-	if (m->pretrained) {
-		add_pieces(c, entry.offset + first, entry.source + count,
-		           e); /* a pair is never taken from its middle */
-		e->prompt = (int)entry.source;
-	} else {
-		add_source(c, m, entry, e);
-		add_target(c, m, entry.offset + entry.source + first, count, part.reversed, e);
-	}
+	example_begin(e, processor);
+	e->prompt = (int)prompt; /* a pair is never taken from its middle, so its prompt lies straight before `first` */
+	if (!c->encoded)
+		add_source(c, entry, e);
+	const Id *ids = read_ids(c, entry.offset + entry.source - prompt + first, prompt + count);
+
+	for (uint32_t i = 0; i < prompt + count; i++)
+		if (c->encoded)
+			encoding_add_id(&e->target, ids[i]);
+		else
+			example_add_target(e, vocab_word(&c->words, ids[part.reversed ? count - 1 - i : i]));
 	if (part.to > entry.target)
-		example_end_target(e, m);
+		example_end_target(e);
 	if (c->embedder.path && !entry.source) {
 		add_vectors(c, NULL, 1, e);
 		add_vectors(c, &(uint64_t){entry.first_vector + first}, count, e);
 	}
-	Sequence item = example_item(e, m, 1);
+	Sequence sequence = example_sequence(e, 1);
 
-	item.reversed = part.reversed;
-	return item;
+	sequence.reversed = part.reversed;
+	return sequence;
 }

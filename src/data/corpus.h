@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "data/example.h"
+#include "model/embedder_name.h"
 
 typedef struct {
 	uint64_t offset; /* in the spool, in ids */
@@ -25,13 +26,14 @@ typedef struct {
 	int fields;
 	Entries train, held_out;
 	bool held_out_of_input;           /* as opposed to a file of its own */
+	bool encoded;                     /* the records hold a model's ids, not those of `words` */
 	uint64_t tokens;                  /* in the input */
 	uint32_t longest;                 /* field */
 	bool has_sentences, has_features; /* somewhere in a source */
 	uint64_t fingerprint;             /* of all the words and records */
 	Vocab words;                      /* as the streams spell them */
 	ARRAY(WordCount) counts;          /* of each of `words` in the input */
-	bool *unlearnt;                   /* by a model's id, or NULL: see hold_out */
+	bool *unlearnt;                   /* by a model's id, or NULL: see split.h */
 	EmbedderName embedder;
 	size_t streams;
 	FILE *spool, *vector_spool;
@@ -47,8 +49,8 @@ void corpus_free(Corpus *c);
 const Id *corpus_ids(Corpus *c, Entry entry);
 void corpus_set_target(Corpus *c, Entry *entry, IdList target);
 
-/* Cuts every record into the pieces of BERT or GPT-2, whose ids it then holds. A pair must fit the context. */
-void corpus_cut(Corpus *c, const Model *m);
+/* Turns every record into the ids of a tokenizer that takes raw text, once and for all. A pair must fit the context. */
+void corpus_encode(Corpus *c, const Network *n);
 
 /* The part from <= i < to of a target, where the place after the last word is its end. */
 typedef struct {
@@ -56,5 +58,5 @@ typedef struct {
 	bool reversed; /* counted, and read, from the last word */
 } Stretch;
 
-/* The record's source and that part of its target. The item feeds all of that but its last id. */
-Sequence corpus_item(Corpus *c, const Model *m, Entry entry, Stretch part, Example *e);
+/* The record's source and that part of its target. The sequence feeds all of that but its last id. */
+Sequence corpus_sequence(Corpus *c, const Processor *processor, Entry entry, Stretch part, Example *e);

@@ -1,36 +1,30 @@
-/* example.h: one record in a model's ids.
- *
- * A model that copies gives each distinct unknown word of a source an id of its own, past the vocabulary, and the
- * target may use it. Any other unknown word is ID_UNK.
- */
+/* example.h: one record in a model's ids. */
 #pragma once
-#include "model/model.h"
+#include "layer/batch.h"
+#include "token/processor.h"
 
 typedef struct {
-	IdList source, target; /* the target starts with ID_BOS; a one-field text is a target */
-	Table copyable;        /* the source's unknown words */
-	Buffer lower;          /* room for one word */
-	/* For BERT and GPT-2, whose source is the start of the target: */
-	int prompt;             /* ids of it, after ID_BOS */
-	PieceList word_numbers; /* of the pieces after it */
-	/* Beside the ids that the model reads, if it needs them: */
-	Buffer spelling; /* the words, each followed by a space; a marker is empty */
-	ARRAY(Span) words;
-	ARRAY(float) vectors; /* filled by the caller, if a stream brought them */
+	const Processor *processor;
+	Encoding source, target; /* the target starts with bos; a one-field text is a target */
+	Table oov;               /* the source's unknown words, if the model copies */
+	int prompt;              /* for TASK_PROMPTED, the ids after bos that stand for the source */
+	ARRAY(float) vectors;    /* filled by the caller, if a stream brought them */
 } Example;
 
-/* {0} is ready for example_begin. Add the source first. Tokens may have features. */
-void example_begin(Example *e, const Model *m);
-void example_add_source(Example *e, const Model *m, Span token);
-void example_end_sentence(Example *e, const Model *m); /* between a source's; only sentence extraction keeps the mark */
-void example_add_target(Example *e, const Model *m, Span token);
-/* A whole field as it is written: BERT and GPT-2 cut it into pieces, and any other model takes its tokens. */
-void example_read_source(Example *e, const Model *m, Span text);
-void example_read_target(Example *e, const Model *m, Span text);
-void example_end_target(Example *e, const Model *m);
-/* Closes the source, and gives the item that feeds the whole target but for its last `unfed` ids. */
-Sequence example_item(Example *e, const Model *m, int unfed);
-Span example_word(const Example *e, const Model *m, Id id); /* an output's spelling */
-/* Appends outputs as text that follows earlier text, so with a space before each word. */
-void example_write(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text);
+/* {0} is ready for example_begin, and must not move after it. The source is added first. A tokenizer of words may get a
+ * field token by token, and any other gets it whole.
+ */
+void example_begin(Example *e, const Processor *processor);
+void example_add_source(Example *e, Span text);
+bool example_end_sentence(Example *e); /* between a source's; true if the task keeps the mark, as an eos */
+void example_add_target(Example *e, Span text);
+void example_end_target(Example *e);
+/* Closes the source, and gives the sequence that feeds the whole target but for its last `unfed` ids. */
+Sequence example_sequence(Example *e, int unfed);
+Span example_token(const Example *e, Id id); /* the spelling of a target's id; eos is "</s>" */
 void example_free(Example *e);
+
+static inline bool example_is_too_long(const Example *e)
+{
+	return MAX(e->source.ids.count, e->target.ids.count - 1) > (size_t)e->processor->max_words;
+}

@@ -1,5 +1,6 @@
 #include "data/oracle.h"
 
+#include "layer/sigmoid_head.h"
 #include "metric/rouge.h"
 #include "token/features.h"
 
@@ -89,17 +90,13 @@ static size_t label_all(Oracle *o, Corpus *c, Entries records)
 	return chosen;
 }
 
-void oracle_label(Corpus *c, Model *outline)
+int oracle_label(Corpus *c, const Vocab *labels)
 {
-	const Span left = span_of("0"), chosen = span_of("1");
-	Oracle o = {.pair = oracle_pair(), .left = vocab_add(&c->words, left)};
+	Oracle o = {.pair = oracle_pair(), .left = vocab_add(&c->words, vocab_word(labels, LABEL_LEFT))};
 
-	o.chosen = vocab_add(&c->words, chosen);
-	vocab_add(&outline->labels, left);
-	vocab_add(&outline->labels, chosen);
+	o.chosen = vocab_add(&c->words, vocab_word(labels, LABEL_CHOSEN));
 	const double mean = (double)label_all(&o, c, c->train) / (double)c->train.count;
 
-	outline->generation.sentences = (int)MAX(1, lround(mean));
 	label_all(&o, c, c->held_out);
 	pair_free(o.pair);
 	free(o.source.at);
@@ -107,4 +104,5 @@ void oracle_label(Corpus *c, Model *outline)
 	free(o.summary.at);
 	free(o.starts.at);
 	free(o.labels.at);
+	return (int)MAX(1, lround(mean));
 }

@@ -45,33 +45,30 @@ static void split(Corpus *c, double share)
 	table_free(&candidates);
 }
 
-static void mark_unlearnt(Corpus *c, const Model *m, Id first_new)
+void split_mark_unlearnt(Corpus *c, const Vocab *words, int min_count, Id first_new)
 {
 	uint64_t *held = NEW(uint64_t, c->counts.count);
 
-	c->unlearnt = NEW(bool, vocab_size(&m->vocab));
+	c->unlearnt = NEW(bool, vocab_size(words));
 	for (size_t i = 0; i < c->held_out.count; i++) {
 		const Id *ids = corpus_ids(c, c->held_out.at[i]);
 
 		for (uint32_t j = 0; j < c->held_out.at[i].target; j++) {
-			const Id word = c->counts.at[ids[j]].bare,
-				 id = vocab_find(&m->vocab, vocab_word(&c->words, word));
+			const Id word = c->counts.at[ids[j]].bare, id = vocab_find(words, vocab_word(&c->words, word));
 
-			if (c->counts.at[word].seen - ++held[word] < (uint64_t)m->settings.min_count && id >= first_new)
+			if (c->counts.at[word].seen - ++held[word] < (uint64_t)min_count && id >= first_new)
 				c->unlearnt[id] = true;
 		}
 	}
 	free(held);
 }
 
-void hold_out(Corpus *c, const Model *m, Id first_new)
+void split_corpus(Corpus *c, double share)
 {
 	uint64_t predicted = 0;
 
 	for (size_t i = 0; i < c->train.count; i++)
 		predicted += c->train.at[i].target;
-	split(c, MIN(m->settings.hold_out, MOST_TOKENS / (double)predicted));
+	split(c, MIN(share, MOST_TOKENS / (double)predicted));
 	c->held_out_of_input = true;
-	if (!model_reads_source(m) && !m->pretrained)
-		mark_unlearnt(c, m, first_new);
 }

@@ -2,11 +2,12 @@
 #pragma once
 #include "data/corpus.h"
 
-/* Moves about the model's share of the training records to the held-out ones, in runs of neighbours. A record that is
+/* Moves about this share of the training records to the held-out ones, in runs of neighbours. A record that is
  * also in the training part stays there, so a small or repetitive text may have none held out.
- *
- * A word of a one-field text that then falls below min-count in the training part is marked `unlearnt`, unless its id
+ */
+void split_corpus(Corpus *c, double share);
+/* A word of a one-field text that then falls below min-count in the training part is marked `unlearnt`, unless its id
  * is below `first_new`. In fresh text its like would be unknown, whereas here its loss only grows as training goes on,
  * so it is left out of the held-out figures.
  */
-void hold_out(Corpus *c, const Model *m, Id first_new);
+void split_mark_unlearnt(Corpus *c, const Vocab *words, int min_count, Id first_new);

@@ -9,46 +9,6 @@ enum { FRAME_ITEMS = 1 << 16, FRAME_FLOATS = 1 << 19 }; /* a frame is sent once 
 
 const FrameFormat stream_format = {"baleen stream", 1, "tensors", "pipe text through embed", NULL};
 
-void words_store(const Vocab *v, Id first, FrameWriter *w, const char *name)
-{
-	Buffer bytes = {0};
-
-	for (Id id = first; id < vocab_size(v); id++) {
-		buffer_add(&bytes, vocab_word(v, id));
-		buffer_put(&bytes, '\n');
-	}
-	frame_give(w, name, FRAME_VECTOR(FRAME_U8, bytes.at, bytes.count));
-}
-
-static Span words_of(const Frame *f, const char *name)
-{
-	const FrameTensor t = frame_get(f, name, FRAME_U8);
-	const Span words = {t.data, t.rows * t.cols};
-
-	if (utf8_valid_prefix(words) != words.size || (words.size && words.data[words.size - 1] != '\n'))
-		frame_fail(f, "damaged: the words are not lines of UTF-8");
-	return words;
-}
-
-static bool next_word(const Frame *f, Span *rest, Span *word)
-{
-	if (!rest->size || !span_field(rest, '\n', word))
-		return false;
-	if (!word->size || memchr(word->data, ' ', word->size) || memchr(word->data, '\t', word->size))
-		frame_fail(f, "damaged: a word is empty or holds a space");
-	return true;
-}
-
-void words_load(const Frame *f, const char *name, Vocab *v)
-{
-	for (Span rest = words_of(f, name), word; next_word(f, &rest, &word);) {
-		const Id expected = vocab_size(v);
-
-		if (vocab_add(v, word) != expected)
-			frame_fail(f, "damaged: the word '%.*s' is listed twice", SPAN_SHOWN(word));
-	}
-}
-
 enum { RECENT_BITS = 14 };
 
 typedef struct {
@@ -96,7 +56,7 @@ static void send_records(StreamWriter *w)
 		frame_put(
 			frame, "vectors",
 			FRAME_MATRIX(FRAME_F32, w->vectors.at, w->vectors.count / (size_t)w->width, (size_t)w->width));
-	words_store(&w->vocab, w->sent_words, frame, "words");
+	vocab_store(&w->vocab, w->sent_words, frame, "words");
 	frame_end(frame, w->out, "the output");
 	w->sent_words = vocab_size(&w->vocab);
 	w->ids.count = w->vectors.count = 0;
@@ -228,12 +188,12 @@ struct StreamReader {
 	size_t records_left;
 	Opener *opener;
 	void *context;
-	VectorShape vectors;
+	const EmbedderName *embedder;
 };
 
 static size_t vector_floats(const StreamReader *r, const uint32_t *offsets)
 {
-	return (r->vectors.pooled ? 1 : offsets[1] - offsets[0]) * (size_t)r->vectors.width;
+	return (r->embedder->pooling ? 1 : offsets[1] - offsets[0]) * (size_t)vector_width(r->embedder->layout);
 }
 
 static void take_records(StreamReader *r)
@@ -245,7 +205,7 @@ static void take_records(StreamReader *r)
 	bool sound = ids.rank == 1 && offsets.rank == 1 && fields > 0 && fields < offsets.rows &&
 	             (offsets.rows - 1) % fields == 0;
 
-	for (Span rest = words_of(f, "words"), word; next_word(f, &rest, &word);)
+	for (Span rest = vocab_stored_words(f, "words"), word; vocab_next_stored(f, &rest, &word);)
 		ARRAY_PUSH(r->renumbered, vocab_add(r->vocab, word));
 	for (size_t i = 1; sound && i < offsets.rows; i++)
 		sound = offset[i - 1] <= offset[i] && offset[i] <= ids.rows;
@@ -263,8 +223,9 @@ static void take_records(StreamReader *r)
 
 	for (size_t i = 0; i < r->records_left; i++)
 		floats += vector_floats(r, offset + i * fields);
-	r->next = (Record){(int)fields, r->ids.at, offset,
-	                   r->vectors.width ? frame_get_exactly(f, "vectors", FRAME_F32, floats) : NULL};
+	r->next =
+		(Record){(int)fields, r->ids.at, offset,
+	                 vector_width(r->embedder->layout) ? frame_get_exactly(f, "vectors", FRAME_F32, floats) : NULL};
 }
 
 static void take_opening(StreamReader *r)
@@ -272,7 +233,7 @@ static void take_opening(StreamReader *r)
 	r->renumbered.count = 0;
 	for (Id marker = 0; marker < ID_FIRST_WORD; marker++)
 		ARRAY_PUSH(r->renumbered, marker);
-	r->vectors = r->opener(r->context, r->frame);
+	r->embedder = r->opener(r->context, r->frame);
 }
 
 static void take_frame(StreamReader *r, Frame *f)

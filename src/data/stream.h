@@ -1,7 +1,7 @@
 /* stream.h: records of ids as a run of frames. baleen-formats(5) describes the format. */
 #pragma once
 #include "io/frame.h"
-#include "token/vocab.h"
+#include "model/embedder_name.h"
 
 extern const FrameFormat stream_format;
 
@@ -30,14 +30,8 @@ bool stream_token(Span *rest, Span field, Span *token, bool *new_sentence);
 
 typedef struct StreamReader StreamReader;
 
-/* The size of a stream's vectors; {0} if it has none. */
-typedef struct {
-	int width;
-	bool pooled;
-} VectorShape;
-
-/* Sees each stream's opening frame, and says what vectors follow. */
-typedef VectorShape Opener(void *context, const Frame *opening);
+/* Sees each stream's opening frame, and says which embedder's vectors follow. The name is borrowed. */
+typedef const EmbedderName *Opener(void *context, const Frame *opening);
 
 /* Reads the files (stdin if none) in turn, each holding one or more whole streams. Words join `vocab`, and records use
  * its ids.
@@ -48,7 +42,3 @@ StreamReader *stream_resume(Source *source, Frame *first, Vocab *vocab, Opener *
 bool stream_record(StreamReader *r, Record *record); /* false at the end; valid until the next call */
 const char *stream_name(const StreamReader *r);      /* of the current file */
 void stream_close(StreamReader *r);
-
-/* The words from id `first` on as a tensor of bytes, each ended by an LF. */
-void words_store(const Vocab *v, Id first, FrameWriter *w, const char *name);
-void words_load(const Frame *f, const char *name, Vocab *v); /* exits if one is already there */

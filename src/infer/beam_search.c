@@ -2,36 +2,33 @@
 
 #include <float.h>
 
-#include "infer/predictor.h"
-
 typedef struct {
 	Output output;
-	Cache state;
+	Cache *caches;
 	int fed;
 } Hypothesis;
 
 typedef struct {
-	const Sequence *prompt;
+	const Prompt *prompt;
 	Random random;
 	Hypothesis *live, *next; /* [beam] each */
 	Output *ended;           /* [wanted + 1] the best so far, and room for a newcomer */
 	int wanted;
-	int fewest, most; /* new tokens */
 	int live_count, ended_count;
 	int first_row; /* of its live hypotheses in this step's batch */
 } Beam;
 
 typedef struct {
 	int parent;
-	Id id;
+	Id id;                  /* ID_NONE ends the text */
 	double log_probability; /* of the whole continuation */
 } Candidate;
 
 /* One step's batch: a row for each live hypothesis. */
 typedef struct {
-	const Model *model;
+	const Predictor *predictor;
 	const Decoding *d;
-	Sequence *items;
+	Sequence *sequences;
 	Beam **beams;
 	TokenChoice *choices; /* [rows, beam] */
 	int *choice_counts;
@@ -51,44 +48,43 @@ static void forbid(float *p, IdList ids)
 		p[ids.at[i]] = 0;
 }
 
-static void end_at_line_feed(TokenChoice *choice, IdList line_ends)
+static bool contains(IdList ids, Id id)
 {
-	for (size_t i = 0; i < line_ends.count; i++)
-		if (choice->id == line_ends.at[i])
-			choice->id = ID_EOS;
+	for (size_t i = 0; i < ids.count; i++)
+		if (ids.at[i] == id)
+			return true;
+	return false;
 }
 
-/* When the rules forbid every word the text ends, so a beam never empties. */
-static void choose(void *context, const Distribution *prediction)
+/* When the rules forbid every token the text ends, so a beam never empties. */
+static void choose(void *context, const Distribution *next)
 {
 	const Step *step = context;
 	const Decoding *d = step->d;
-	const Sequence *item = prediction->question.item;
-	Beam *beam = step->beams[prediction->item];
-	TokenChoice *choices = step->choices + prediction->item * d->beam;
-	const Pretrained *pretrained = step->model->pretrained;
-	const IdList line_ends = pretrained ? pretrained->line_ends : (IdList){0};
-	float *p = prediction->p;
-	const TokenChoice end = {ID_EOS, MAX(p[ID_EOS], FLT_MIN)};
+	const Tokenizer *t = step->predictor->processor->target_tokenizer;
+	const Sequence *s = next->position.sequence;
+	Beam *beam = step->beams[next->sequence];
+	TokenChoice *choices = step->choices + next->sequence * d->beam;
+	float *p = next->p;
+	const TokenChoice end = {.id = t->eos, .probability = MAX(p[t->eos], FLT_MIN)};
 
-	p[ID_BOS] = 0;
-	if (!d->allow_unknown)
-		p[ID_UNK] = 0;
-	if (item->to - beam->prompt->to < beam->fewest) {
-		p[ID_EOS] = 0;
-		forbid(p, line_ends);
+	forbid(p, t->banned_ids);
+	if (!d->allow_unknown && t->unk != ID_NONE)
+		p[t->unk] = 0;
+	if (s->to - beam->prompt->sequence.to < beam->prompt->min_tokens) {
+		p[t->eos] = 0;
+		forbid(p, t->stop_ids);
 	}
-	if (pretrained)
-		forbid(p, pretrained->silent);
-	forbid_repeats(p, item->ids, item->to, d->no_repeat);
-	const int count = d->beam > 1 ? top_k(p, prediction->outcomes, d->beam, choices)
-	                              : sample_token(p, prediction->outcomes, d->sampling, &beam->random, choices);
+	forbid_repeats(p, s->ids + 1, s->to - 1, d->no_repeat); /* after bos, which may be eos too */
+	const int count = d->beam > 1 ? top_k(p, next->outcomes, d->beam, choices)
+	                              : sample_token(p, next->outcomes, d->sampling, &beam->random, choices);
 
-	for (int i = 0; i < count; i++)
-		end_at_line_feed(&choices[i], line_ends);
 	if (!count)
 		choices[0] = end;
-	step->choice_counts[prediction->item] = MAX(count, 1);
+	for (int i = 0; i < MAX(count, 1); i++)
+		if (choices[i].id == t->eos || contains(t->stop_ids, choices[i].id))
+			choices[i].id = ID_NONE;
+	step->choice_counts[next->sequence] = MAX(count, 1);
 }
 
 static int by_falling_probability(const void *a, const void *b)
@@ -128,14 +124,14 @@ static void extend(Output *to, const Output *from, Candidate c)
 {
 	set_ids(&to->ids, from->ids.at, from->ids.count);
 	to->log_probability = c.log_probability;
-	to->ended = c.id == ID_EOS;
+	to->ended = c.id == ID_NONE;
 	if (!to->ended)
 		ARRAY_PUSH(to->ids, c.id);
 }
 
 static double rank_of(const Output *o, const Beam *b, const Decoding *d)
 {
-	return o->log_probability / pow((double)o->ids.count - b->prompt->to + o->ended, d->length_penalty);
+	return o->log_probability / pow((double)o->ids.count - b->prompt->sequence.to + o->ended, d->length_penalty);
 }
 
 /* Puts an output among the ended ones, in order of rank; the last drops out if there are too many. */
@@ -164,7 +160,7 @@ static int sort_out(const Step *step, Beam *b)
 		const Candidate c = step->candidates[i];
 		const Output *parent = &b->live[c.parent].output;
 
-		if (c.id != ID_EOS && (int)parent->ids.count + 1 - b->prompt->to < b->most)
+		if (c.id != ID_NONE && (int)parent->ids.count + 1 - b->prompt->sequence.to < b->prompt->max_tokens)
 			step->candidates[going++] = c;
 		else if (i < d->beam)
 			finish(b, d, parent, c);
@@ -172,33 +168,33 @@ static int sort_out(const Step *step, Beam *b)
 	return going;
 }
 
+static void end_hypotheses(const Predictor *p, Hypothesis *list, int count)
+{
+	for (int i = 0; i < count; i++)
+		predictor_end(p, list[i].caches);
+}
+
 static void advance(const Step *step, Beam *b)
 {
 	Hypothesis *const parents = b->live;
+	const int parent_count = b->live_count;
 
 	b->live_count = sort_out(step, b);
 	b->live = b->next;
 	b->next = parents;
 	for (int i = 0; i < b->live_count; i++) {
-		const Candidate c = step->candidates[i];
-		Hypothesis *parent = &parents[c.parent], *child = &b->live[i];
-		const Cache spare = child->state;
-		bool last_child = true;
+		const Hypothesis *parent = &parents[step->candidates[i].parent];
 
-		extend(&child->output, &parent->output, c);
-		child->fed = (int)parent->output.ids.count;
-		for (int later = i + 1; later < b->live_count; later++)
-			last_child &= step->candidates[later].parent != c.parent;
-		if (last_child) {
-			child->state = parent->state;
-			parent->state = spare;
-		} else {
-			state_copy(&child->state, &parent->state);
-		}
+		extend(&b->live[i].output, &parent->output, step->candidates[i]);
+		b->live[i].fed = (int)parent->output.ids.count;
+		b->live[i].caches = predictor_fork(step->predictor, parent->caches);
 	}
+	end_hypotheses(step->predictor, parents, parent_count);
 	if (b->live_count && b->ended_count == b->wanted &&
-	    rank_of(&b->live->output, b, step->d) <= rank_of(&b->ended[b->wanted - 1], b, step->d))
+	    rank_of(&b->live->output, b, step->d) <= rank_of(&b->ended[b->wanted - 1], b, step->d)) {
+		end_hypotheses(step->predictor, b->live, b->live_count);
 		b->live_count = 0;
+	}
 }
 
 static int gather_live(const Step *step, Beam *beams, int count)
@@ -207,88 +203,81 @@ static int gather_live(const Step *step, Beam *beams, int count)
 
 	for (Beam *b = beams; b < beams + count; b++) {
 		b->first_row = rows;
-		for (Hypothesis *h = b->live; h < b->live + b->live_count; h++) {
-			const int length = (int)h->output.ids.count;
+		for (const Hypothesis *h = b->live; h < b->live + b->live_count; h++) {
+			Sequence *s = &step->sequences[rows];
 
-			step->beams[rows] = b;
-			step->items[rows++] =
-				item_continued(*b->prompt, h->output.ids.at, h->fed, length, length - 1, &h->state);
+			step->beams[rows++] = b;
+			*s = b->prompt->sequence;
+			s->ids = h->output.ids.at;
+			s->from = h->fed;
+			s->to = (int)h->output.ids.count;
+			s->asked = s->to - 1;
+			s->cache = h->caches;
 		}
 	}
 	return rows;
 }
 
-static Beam beam_new(const Model *m, const Decoding *d, const Sequence *prompt, int wanted, Random random)
+static Beam beam_new(const Step *step, const Prompt *prompt, int wanted, Random random)
 {
-	Beam b = {prompt,
-	          random,
-	          NEW(Hypothesis, d->beam),
-	          NEW(Hypothesis, d->beam),
-	          NEW(Output, wanted + 1),
-	          wanted,
-	          .fewest = d->min_tokens,
-	          .most = d->max_tokens};
+	Beam b = {.prompt = prompt,
+	          .random = random,
+	          .live = NEW(Hypothesis, step->d->beam),
+	          .next = NEW(Hypothesis, step->d->beam),
+	          .ended = NEW(Output, wanted + 1),
+	          .wanted = wanted,
+	          .live_count = prompt->max_tokens > 0};
 
-	if (model_gives_labels(m))
-		b.fewest = b.most = prompt->source_length - 1;
-	else if (prompt->source_length == 1 ||
-	         prompt->asked == 1) /* a source that is only its end has an empty target */
-		b.most = 0;
-	b.live_count = b.most > 0;
-	set_ids(&b.live->output.ids, prompt->ids, (size_t)prompt->to);
+	b.live->caches = b.live_count ? predictor_start(step->predictor) : NULL;
+	set_ids(&b.live->output.ids, prompt->sequence.ids, (size_t)prompt->sequence.to);
 	return b;
-}
-
-static void hypotheses_free(Hypothesis *list, int count)
-{
-	for (int i = 0; i < count; i++) {
-		free(list[i].output.ids.at);
-		state_free(&list[i].state);
-	}
-	free(list);
 }
 
 /* Hands over the ended outputs. If the rules left too few, the rest are the bare prompt. */
 static void beam_close(Beam *b, int width, Output *outputs)
 {
 	for (int i = b->ended_count; i < b->wanted; i++) {
-		set_ids(&b->ended[i].ids, b->prompt->ids, (size_t)b->prompt->to);
-		b->ended[i].log_probability = b->most ? -INFINITY : 0;
+		set_ids(&b->ended[i].ids, b->prompt->sequence.ids, (size_t)b->prompt->sequence.to);
+		b->ended[i].log_probability = b->prompt->max_tokens ? -INFINITY : 0;
 	}
 	memcpy(outputs, b->ended, sizeof *outputs * (size_t)b->wanted);
+	for (int i = 0; i < width; i++) {
+		free(b->live[i].output.ids.at);
+		free(b->next[i].output.ids.at);
+	}
 	free(b->ended[b->wanted].ids.at);
 	free(b->ended);
-	hypotheses_free(b->live, width);
-	hypotheses_free(b->next, width);
+	free(b->live);
+	free(b->next);
 }
 
-void decode(const Model *m, Tape *t, const Decoding *d, const Sequence *prompts, int count, uint64_t first_record,
-            Output *outputs)
+void beam_search(Predictor *p, const Decoding *d, const Prompt *prompts, int count, uint64_t first_record,
+                 Output *outputs)
 {
 	const int samples = d->beam > 1 ? 1 : d->outputs, beam_count = count * samples,
 		  most_rows = beam_count * d->beam;
 	Beam *beams = NEW(Beam, beam_count);
-	Step step = {m,
-	             d,
-	             NEW(Sequence, most_rows),
-	             NEW(Beam *, most_rows),
-	             NEW(TokenChoice, most_rows * d->beam),
-	             NEW(int, most_rows),
-	             NEW(Candidate, d->beam * d->beam)};
+	Step step = {.predictor = p,
+	             .d = d,
+	             .sequences = NEW(Sequence, most_rows),
+	             .beams = NEW(Beam *, most_rows),
+	             .choices = NEW(TokenChoice, most_rows * d->beam),
+	             .choice_counts = NEW(int, most_rows),
+	             .candidates = NEW(Candidate, d->beam * d->beam)};
 
 	for (int i = 0; i < beam_count; i++)
-		beams[i] = beam_new(m, d, &prompts[i / samples], d->outputs / samples,
+		beams[i] = beam_new(&step, &prompts[i / samples], d->outputs / samples,
 		                    random_keyed(d->seed, hash_pair(first_record + (uint64_t)(i / samples),
 		                                                    (uint64_t)(i % samples))));
 	for (int rows; (rows = gather_live(&step, beams, beam_count));) {
-		predict(m, t, step.items, rows, choose, &step, false);
+		p->step(p, step.sequences, rows, (Receiver){.receive = choose, .context = &step});
 		for (int i = 0; i < beam_count; i++)
 			advance(&step, &beams[i]);
 	}
 	for (int i = 0; i < beam_count; i++)
 		beam_close(&beams[i], d->beam, outputs + i * beams[i].wanted);
 	free(beams);
-	free(step.items);
+	free(step.sequences);
 	free(step.beams);
 	free(step.choices);
 	free(step.choice_counts);

@@ -1,7 +1,6 @@
 #include "infer/bertscore_align.h"
 
 #include "kernel/softmax.h"
-#include "layer/transformer.h"
 #include "model/model_file.h"
 
 enum { BATCH_BYTES = 1 << 15, BATCH_LINES = 1024 };
@@ -13,11 +12,12 @@ struct BertAligner {
 	bool ended;
 	size_t shortened; /* texts */
 	Tape tape;
+	Encoding encoding;
 	/* A batch of lines, handed out one by one. */
 	Table texts;
 	ARRAY(uint32_t) numbers; /* for each line and system: how many references, the hypothesis, then those */
 	size_t next;
-	Sequence *sequences; /* of each text, with its marks */
+	Sequence *sequences; /* of each text, with its bos and eos */
 	Mat *states;         /* of each text, of length 1 */
 };
 
@@ -26,13 +26,13 @@ BertAligner *bert_aligner_open(const char *model_path, int *layer, Precision pre
 {
 	BertAligner *m = NEW(BertAligner, 1);
 
-	m->model = model_load(model_path, (LoadOptions){.fixed = true,
+	m->model = model_load(model_path, (LoadOptions){.inference = true,
 	                                                .precision = precision,
-	                                                .vectors = true,
+	                                                .headless = true,
 	                                                .layer = *layer < 0 ? LAYER_FOR_SCORES : *layer});
-	if (m->model->architecture != &bert_family.architecture)
+	if (!m->model->network.bidirectional)
 		fail("%s: BERTScore needs a BERT model", model_path);
-	*layer = model_depth(m->model);
+	*layer = m->model->network.vectors_out.depth - 1;
 	m->reader = reader;
 	m->systems = systems;
 	return m;
@@ -59,19 +59,18 @@ static void take_lines(BertAligner *m)
 /* As in bert-score, a text ends where the context does. */
 static Sequence sequence_of(BertAligner *m, Span text)
 {
-	const size_t most = (size_t)m->model->pretrained->positions - 1;
-	IdList ids = {0};
+	const Tokenizer *t = m->model->network.processor.tokenizer;
+	const size_t most = (size_t)m->model->network.hparams.transformer.positions - 1;
+	IdList *ids = &m->encoding.ids;
 
-	ARRAY_PUSH(ids, ID_BOS);
-	pretrained_cut(m->model->pretrained, text, &ids, NULL);
-	m->shortened += ids.count > most;
-	ids.count = MIN(ids.count, most);
-	ARRAY_PUSH(ids, ID_EOS);
-	const Sequence item = {.ids = memcpy(TAPE_NEW(&m->tape, Id, ids.count), ids.at, ids.count * sizeof(Id)),
-	                       .to = (int)ids.count};
-
-	free(ids.at);
-	return item;
+	encoding_clear(&m->encoding);
+	encoding_add_id(&m->encoding, t->bos);
+	t->encode(t, text, &m->encoding);
+	m->shortened += ids->count > most;
+	ids->count = MIN(ids->count, most);
+	ARRAY_PUSH(*ids, t->eos);
+	return (Sequence){.ids = memcpy(TAPE_NEW(&m->tape, Id, ids->count), ids->at, ids->count * sizeof(Id)),
+	                  .to = (int)ids->count};
 }
 
 static void read_texts(BertAligner *m)
@@ -79,7 +78,7 @@ static void read_texts(BertAligner *m)
 	Tape *t = &m->tape;
 	const int count = (int)table_size(&m->texts);
 
-	tape_begin(t, false, (Random){0}, m->model->use.precision);
+	tape_begin(t, false, (Random){0}, m->model->network.options.precision);
 	Interval *wanted = TAPE_NEW(t, Interval, count);
 
 	m->sequences = TAPE_NEW(t, Sequence, count);
@@ -88,7 +87,7 @@ static void read_texts(BertAligner *m)
 		m->sequences[i] = sequence_of(m, table_key(&m->texts, (uint32_t)i));
 		wanted[i] = (Interval){0, m->sequences[i].to};
 	}
-	const Mat all = transformer_read(t, m->model, m->sequences, wanted, count)->value;
+	const Mat all = network_read(&m->model->network, t, m->sequences, wanted, count, (DropoutRates){0})->value;
 
 	for (int i = 0; i < all.rows; i++) {
 		const Mat row = mat_rows(all, i, 1);
@@ -100,7 +99,7 @@ static void read_texts(BertAligner *m)
 	t->precision = PRECISION_32;
 }
 
-/* The marks may be matched, but are not listed. */
+/* bos and eos may be matched, but are not listed. */
 static PieceMatches best_matches(BertAligner *m, uint32_t text, uint32_t other)
 {
 	Tape *t = &m->tape;
@@ -153,9 +152,11 @@ void bert_aligner_close(BertAligner *m)
 {
 	if (m->shortened)
 		warning("BERTScore read only the first %d pieces of %zu text%s, as bert-score does",
-		        m->model->pretrained->positions - 2, m->shortened, m->shortened == 1 ? "" : "s");
+		        m->model->network.hparams.transformer.positions - 2, m->shortened,
+		        m->shortened == 1 ? "" : "s");
 	model_free(m->model);
 	tape_free(&m->tape);
+	encoding_free(&m->encoding);
 	table_free(&m->texts);
 	free(m->numbers.at);
 	free(m);

@@ -10,47 +10,47 @@ static void add_numbers(Buffer *line, const float *numbers, int count)
 		buffer_printf(line, i ? " %.9g" : "%.9g", numbers[i]);
 }
 
-static void dump_model(const Model *m)
+static void dump_model(FILE *out, const Model *m)
 {
-	Settings settings = m->settings;
-	Option options[SETTING_COUNT];
+	Recipe recipe = model_recipe(m);
+	const RecipeOptions options = recipe_options(&recipe);
+	const Vocab *words = m->network.processor.tokenizer->words;
 	Buffer line = {0};
 
-	printf("kind\tname\tindex\tvalue\nsetting\tarchitecture\t\t%s\n", m->architecture->name);
-	settings_options(&settings, options);
-	for (int i = 0; i < SETTING_COUNT; i++, line.count = 0) {
-		buffer_printf(&line, "setting\t%s\t\t", options[i].name);
-		option_format(&options[i].value, &line);
-		output_line(stdout, buffer_span(&line));
+	fprintf(out, "kind\tname\tindex\tvalue\nsetting\tarchitecture\t\t%s\n", m->architecture->name);
+	for (int i = 0; i < RECIPE_OPTIONS; i++, line.count = 0) {
+		buffer_printf(&line, "setting\t%s\t\t", options.at[i].name);
+		option_format(&options.at[i].value, &line);
+		output_line(out, buffer_span(&line));
 	}
-	for (int i = 0; m->head.ngrams && i < backoff_order(m->head.ngrams); i++)
-		printf("mix\tshare\t%d\t%.9g\n", i, m->head.shares[i]);
-	for (Id id = ID_FIRST_WORD; id < vocab_size(&m->vocab); id++) {
-		printf("word\t\t%u\t", id);
-		output_line(stdout, vocab_word(&m->vocab, id));
+	for (int i = 0; m->mix.ngrams && i < backoff_order(m->mix.ngrams); i++)
+		fprintf(out, "mix\tshare\t%d\t%.9g\n", i, m->mix.shares[i]);
+	for (Id id = ID_FIRST_WORD; words && id < vocab_size(words); id++) {
+		fprintf(out, "word\t\t%u\t", id);
+		output_line(out, vocab_word(words, id));
 	}
-	for (size_t i = 0; i < m->weights.list.count; i++) {
-		const Weight *weight = m->weights.list.at[i];
+	for (size_t i = 0; i < m->network.weights.list.count; i++) {
+		const Weight *weight = m->network.weights.list.at[i];
 
 		for (int row = 0; row < weight->tensor.value.rows; row++, line.count = 0) {
 			buffer_printf(&line, "weight\t%s\t%d\t", weight->name, row);
 			add_numbers(&line, mat_row(weight->tensor.value, row), weight->tensor.value.cols);
-			output_line(stdout, buffer_span(&line));
+			output_line(out, buffer_span(&line));
 		}
 	}
 	free(line.at);
 }
 
-static VectorShape take_opening(void *context, const Frame *opening)
+static const EmbedderName *take_opening(void *context, const Frame *opening)
 {
 	EmbedderName *name = context;
 
 	free(name->path);
 	*name = embedder_name_load(opening);
-	return embedder_shape(name);
+	return name;
 }
 
-static void dump_words(Record record, size_t number, const Vocab *vocab, int width, Buffer *line)
+static void dump_words(FILE *out, Record record, size_t number, const Vocab *vocab, int width, Buffer *line)
 {
 	for (int field = 0; field < record.fields; field++)
 		for (uint32_t i = record.offsets[field], sentence = 1; i < record.offsets[field + 1];
@@ -66,11 +66,11 @@ static void dump_words(Record record, size_t number, const Vocab *vocab, int wid
 			if (width && field == 0)
 				add_numbers(line, record.vectors + (size_t)(i - record.offsets[0]) * (size_t)width,
 				            width);
-			output_line(stdout, buffer_span(line));
+			output_line(out, buffer_span(line));
 		}
 }
 
-static void dump_stream(Source *source, Frame *first)
+static void dump_stream(FILE *out, Source *source, Frame *first)
 {
 	Vocab vocab = {0};
 	EmbedderName name = {0};
@@ -78,14 +78,14 @@ static void dump_stream(Source *source, Frame *first)
 	StreamReader *in = stream_resume(source, first, &vocab, take_opening, &name);
 	size_t number = 1;
 
-	printf("record%s%s\n", name.pooling ? "" : "\tfield\tsentence\tid\tword", name.path ? "\tvector" : "");
+	fprintf(out, "record%s%s\n", name.pooling ? "" : "\tfield\tsentence\tid\tword", name.path ? "\tvector" : "");
 	for (Record record; stream_record(in, &record); number++, line.count = 0)
 		if (name.pooling) {
 			buffer_printf(&line, "%zu\t", number);
-			add_numbers(&line, record.vectors, embedder_width(&name));
-			output_line(stdout, buffer_span(&line));
+			add_numbers(&line, record.vectors, vector_width(name.layout));
+			output_line(out, buffer_span(&line));
 		} else {
-			dump_words(record, number, &vocab, embedder_width(&name), &line);
+			dump_words(out, record, number, &vocab, vector_width(name.layout), &line);
 		}
 	stream_close(in);
 	vocab_free(&vocab);
@@ -93,7 +93,7 @@ static void dump_stream(Source *source, Frame *first)
 	free(line.at);
 }
 
-void dump_tsv(const char *path)
+void dump_tsv(FILE *out, const char *path)
 {
 	FrameFormat either = stream_format;
 
@@ -104,12 +104,12 @@ void dump_tsv(const char *path)
 	if (!first)
 		fail("%s: no input: it is empty, or an earlier stage failed", source_name(source));
 	if (strcmp(frame_text(first, "format"), stream_format.name) == 0) {
-		dump_stream(source, first);
+		dump_stream(out, source, first);
 		return;
 	}
 	Model *m = model_from_frame(first, (LoadOptions){0});
 
-	dump_model(m);
+	dump_model(out, m);
 	model_free(m);
 	frame_free(first);
 	source_close(source);
@@ -117,28 +117,28 @@ void dump_tsv(const char *path)
 
 /* Version 1.0 of NumPy's format: a magic string, the header's length in two bytes, and the header, padded with spaces.
  */
-static void write_npy_header(size_t rows, int cols)
+static void write_npy_header(FILE *out, size_t rows, int cols)
 {
 	enum { WHOLE = 128, PREFIX = 10 };
 	char *header = string_printf("{'descr': '<f4', 'fortran_order': False, 'shape': (%zu, %d)}", rows, cols);
 
-	printf("\x93NUMPY%c%c%c%c%-*s\n", 1, 0, WHOLE - PREFIX, 0, WHOLE - PREFIX - 1, header);
+	fprintf(out, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, WHOLE - PREFIX, 0, WHOLE - PREFIX - 1, header);
 	free(header);
 }
 
-void dump_npy(const char *path, size_t vectors)
+void dump_npy(FILE *out, const char *path, size_t vectors)
 {
 	Vocab vocab = {0};
 	EmbedderName name = {0};
 	Source *source = source_open(path);
 	StreamReader *in = stream_resume(source, frame_read(source, &stream_format), &vocab, take_opening, &name);
-	const size_t width = (size_t)embedder_width(&name);
+	const size_t width = (size_t)vector_width(name.layout);
 
-	write_npy_header(vectors, (int)width);
+	write_npy_header(out, vectors, (int)width);
 	for (Record record; stream_record(in, &record);)
 		for (uint32_t i = 0; i < (name.pooling ? 1 : record.offsets[1] - record.offsets[0]); i++)
 			if (name.pooling || record.ids[record.offsets[0] + i] != ID_EOS)
-				output_write(stdout,
+				output_write(out,
 				             (Span){(const char *)(record.vectors + i * width), width * sizeof(float)});
 	stream_close(in);
 	vocab_free(&vocab);

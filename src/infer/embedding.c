@@ -1,5 +1,7 @@
 #include "infer/embedding.h"
 
+#include "data/stream.h"
+
 enum { BATCH_LINES = 128, BATCH_BYTES = 1 << 15, LONGEST_TEXT = 1 << 17 };
 
 typedef struct {
@@ -33,7 +35,7 @@ static int add_first_field(Pending *b, Span line)
 	return (int)(b->ids.count - start);
 }
 
-static Mat vectors_of(Pending *b, const Reader *in, Sequence *items)
+static Mat vectors_of(Pending *b, const Reader *in, Sequence *sequences)
 {
 	Span rest = buffer_span(&b->lines), line;
 
@@ -41,26 +43,24 @@ static Mat vectors_of(Pending *b, const Reader *in, Sequence *items)
 	ARRAY_RESERVE(b->ids, 1);
 	ARRAY_RESERVE(b->words, 1);
 	for (int i = 0; i < b->count && span_field(&rest, '\n', &line); i++)
-		if ((items[i].to = items[i].word_count = add_first_field(b, line)) > LONGEST_TEXT)
+		if ((sequences[i].to = sequences[i].word_count = add_first_field(b, line)) > LONGEST_TEXT)
 			reader_fail(in, "a text with vectors may have at most %d words", LONGEST_TEXT);
-	for (int i = 0, start = 0; i < b->count; start += items[i++].to) {
-		items[i].ids = b->ids.at + start;
-		items[i].words = b->words.at + start;
+	for (int i = 0, start = 0; i < b->count; start += sequences[i++].to) {
+		sequences[i].ids = b->ids.at + start;
+		sequences[i].words = b->words.at + start;
 	}
 	tape_begin(&b->tape, false, (Random){0}, embedder_precision(b->embedder));
-	const Batch pass = batch_begin(&b->tape, items, b->count);
-
-	return embedder_read(b->embedder, &pass, NULL);
+	return embedder_read(b->embedder, batch_new(&b->tape, sequences, b->count, (DropoutRates){0}), NULL);
 }
 
 static void send(Pending *b, const Reader *in)
 {
-	Sequence items[BATCH_LINES] = {0};
-	const Mat vectors = vectors_of(b, in, items);
+	Sequence sequences[BATCH_LINES] = {0};
+	const Mat vectors = vectors_of(b, in, sequences);
 	Span rest = buffer_span(&b->lines), line;
 
 	for (int i = 0, row = 0; i < b->count && span_field(&rest, '\n', &line); i++) {
-		const int rows = embedder_name(b->embedder)->pooling ? 1 : items[i].to;
+		const int rows = embedder_name(b->embedder)->pooling ? 1 : sequences[i].to;
 
 		stream_add(b->out, line);
 		stream_add_vectors(b->out, mat_row(vectors, row), (size_t)rows, vectors.cols);

@@ -1,11 +1,9 @@
 #include "infer/generate.h"
 
 #include "infer/attention_report.h"
-#include "infer/predictor.h"
 #include "infer/prompt.h"
 #include "io/atomic_file.h"
 #include "io/output.h"
-#include "token/truecase.h"
 
 enum { BATCH_TOKENS = 8192 };
 
@@ -13,35 +11,35 @@ typedef struct {
 	Example example;
 	Buffer echo;
 	Buffer later_fields; /* with the tab before them */
-} Line;
+} QueuedLine;
 
 struct Generator {
-	const Model *model;
+	Predictor *predictor;
 	const GenerateOptions *options;
-	Tape tape;
+	FILE *out, *attention;
 	Summariser *summariser; /* if it chooses sentences, which needs none of the rest */
-	PromptReader prompts;
-	FILE *attention;
-	Line lines[PREDICT_ITEMS];
-	Sequence items[PREDICT_ITEMS];
+	PromptReader reader;
+	QueuedLine lines[MAX_BATCH_SEQUENCES];
+	Prompt prompts[MAX_BATCH_SEQUENCES];
 	int count, tokens;
 	uint64_t answered;
 	Buffer text;
 };
 
-Generator *generator_new(const Model *m, const GenerateOptions *options)
+Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out)
 {
 	Generator *g = NEW(Generator, 1);
 
-	g->model = m;
+	g->predictor = p;
 	g->options = options;
-	if (!m || model_task(m) == TASK_SENTENCES) {
-		g->summariser = summariser_new(m, options->summary, options->verbatim);
+	g->out = out;
+	if (summarises(p)) {
+		g->summariser = summariser_new(p, options->summary, options->verbatim);
 		return g;
 	}
-	g->prompts = prompt_reader(m, options->verbatim);
+	g->reader = prompt_reader(p->processor, options->verbatim);
 	if (options->attention_path) {
-		if (!m->attends)
+		if (!p->attends)
 			fail_usage("--attention: this model has no attention weights to show");
 		g->attention = atomic_file_begin(options->attention_path);
 		attention_report_header(g->attention);
@@ -56,15 +54,25 @@ static const char *write_summary(Generator *g, Span text, Span later_fields)
 
 	buffer_add(&g->text, later_fields);
 	if (!fault)
-		output_line(stdout, buffer_span(&g->text));
+		output_line(g->out, buffer_span(&g->text));
 	return fault;
+}
+
+/* A tagger writes a label for each word, and an empty source, which is only its end, gets an empty target. */
+static Prompt prompt_of(const Generator *g, Example *e)
+{
+	const Sequence s = example_sequence(e, 0);
+
+	if (task_gives_labels(e->processor->task) || s.source_length == 1 || e->prompt == 1)
+		return (Prompt){
+			.sequence = s, .min_tokens = s.source_length - 1, .max_tokens = MAX(0, s.source_length - 1)};
+	return (Prompt){.sequence = s, .min_tokens = g->options->min_tokens, .max_tokens = g->options->max_tokens};
 }
 
 const char *generator_add(Generator *g, Span line)
 {
 	const Decoding *d = &g->options->decoding;
-	const int rows_each = MAX(d->beam, d->outputs);
-	Line *l = &g->lines[g->count];
+	QueuedLine *l = &g->lines[g->count];
 	Span rest = line, prompt = line;
 
 	span_field(&rest, '\t', &prompt);
@@ -72,43 +80,35 @@ const char *generator_add(Generator *g, Span line)
 		return write_summary(g, prompt, span_skip(line, prompt.size));
 	l->echo.count = l->later_fields.count = 0;
 	buffer_add(&l->later_fields, span_skip(line, prompt.size));
-	example_begin(&l->example, g->model);
-	if (!g->model->pretrained) {
-		prompt_read(&g->prompts, prompt, &l->example, &l->echo);
-		l->echo.count -= l->echo.count > 0;
-	} else {
-		(model_takes_pairs(g->model) ? example_read_source : example_read_target)(&l->example, g->model,
-		                                                                          prompt);
-		buffer_add(&l->echo, prompt);
-	}
-	const size_t words = l->example.source.count + l->example.target.count - 1;
-
-	if (words > (size_t)model_longest_text(g->model))
+	example_begin(&l->example, g->predictor->processor);
+	prompt_read(&g->reader, prompt, &l->example, &l->echo);
+	if (example_is_too_long(&l->example))
 		return PROMPT_TOO_LONG;
-	g->items[g->count++] = example_item(&l->example, g->model, 0);
-	g->tokens += (int)MIN(words, BATCH_TOKENS);
-	if ((g->count + 1) * rows_each > predict_items(g->model) || g->tokens >= BATCH_TOKENS)
+	g->tokens += (int)MIN(l->example.source.ids.count + l->example.target.ids.count - 1, BATCH_TOKENS);
+	g->prompts[g->count++] = prompt_of(g, &l->example);
+	if ((g->count + 1) * MAX(d->beam, d->outputs) > g->predictor->batch_size || g->tokens >= BATCH_TOKENS)
 		generator_flush(g);
 	return NULL;
 }
 
-static void write_output(Generator *g, const Line *l, Sequence prompt, const Output *output)
+static void write_output(Generator *g, const QueuedLine *l, size_t prompt_length, const Output *output)
 {
+	const Processor *p = g->predictor->processor;
 	Buffer *text = &g->text;
 
 	text->count = 0;
-	if (!model_takes_pairs(g->model) && !g->options->no_prompt)
+	if (!task_takes_pairs(p->task) && !g->options->no_prompt)
 		buffer_add(text, buffer_span(&l->echo));
 	const bool echoed = text->count;
 
-	(model_folds_case(g->model) ? truecase_decode : example_write)(
-		&l->example, g->model, output->ids.at + prompt.to, output->ids.count - (size_t)prompt.to, text);
+	p->target_tokenizer->decode(p->target_tokenizer, output->ids.at + prompt_length,
+	                            output->ids.count - prompt_length, &l->example.source, text);
 	const bool gap = !echoed && text->count && text->at[0] == ' ';
 
 	if (g->options->log_probabilities)
 		buffer_printf(text, "\t%.6f", output->log_probability);
 	buffer_add(text, buffer_span(&l->later_fields));
-	output_line(stdout, span_skip(buffer_span(text), gap));
+	output_line(g->out, span_skip(buffer_span(text), gap));
 }
 
 void generator_flush(Generator *g)
@@ -116,20 +116,21 @@ void generator_flush(Generator *g)
 	const Decoding *d = &g->options->decoding;
 	Output *outputs = NEW(Output, g->count * d->outputs);
 
-	decode(g->model, &g->tape, d, g->items, g->count, g->answered, outputs);
+	beam_search(g->predictor, d, g->prompts, g->count, g->answered, outputs);
 	for (int i = 0; i < g->count * d->outputs; i++) {
-		const int at = i / d->outputs;
+		const QueuedLine *l = &g->lines[i / d->outputs];
+		const Sequence prompt = g->prompts[i / d->outputs].sequence;
 
-		write_output(g, &g->lines[at], g->items[at], &outputs[i]);
+		write_output(g, l, (size_t)prompt.to, &outputs[i]);
 		if (g->attention)
-			attention_report(g->attention, g->model, &g->tape, &g->lines[at].example, g->items[at],
-			                 &outputs[i], g->answered * (uint64_t)d->outputs + (uint64_t)i + 1);
+			attention_report(g->attention, g->predictor, &l->example, prompt, &outputs[i],
+			                 g->answered * (uint64_t)d->outputs + (uint64_t)i + 1);
 		free(outputs[i].ids.at);
 	}
 	free(outputs);
 	g->answered += (uint64_t)g->count;
 	g->count = g->tokens = 0;
-	output_flush(stdout);
+	output_flush(g->out);
 }
 
 void generator_close(Generator *g)
@@ -137,15 +138,14 @@ void generator_close(Generator *g)
 	generator_flush(g);
 	if (g->attention)
 		atomic_file_commit(g->attention, g->options->attention_path);
-	for (Line *l = g->lines; l < g->lines + PREDICT_ITEMS; l++) {
+	for (QueuedLine *l = g->lines; l < g->lines + MAX_BATCH_SEQUENCES; l++) {
 		example_free(&l->example);
 		free(l->echo.at);
 		free(l->later_fields.at);
 	}
 	if (g->summariser)
 		summariser_free(g->summariser);
-	prompt_reader_free(&g->prompts);
-	tape_free(&g->tape);
+	prompt_reader_free(&g->reader);
 	free(g->text.at);
 	free(g);
 }

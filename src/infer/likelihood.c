@@ -1,17 +1,17 @@
 #include "infer/likelihood.h"
 
+#include "data/stream.h"
+#include "infer/predictor_open.h"
 #include "infer/score_batch.h"
-#include "model/model_file.h"
 
 struct Likelihood {
-	Model *model;
+	Predictor *predictor;
 	Reader *text;
 	bool rank;
-	Tape tape;
-	Targets batch;                 /* of lines, handed out one by one */
-	Buffer targets[PREDICT_ITEMS]; /* as written */
+	ScoreBatch batch;                    /* of lines, handed out one by one */
+	Buffer targets[MAX_BATCH_SEQUENCES]; /* as written */
 	int next;
-	size_t next_verdict;
+	size_t next_score;
 	ARRAY(ScoredToken) tokens;
 };
 
@@ -19,8 +19,8 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 {
 	Likelihood *l = NEW(Likelihood, 1);
 
-	l->model = model_load(model_path, (LoadOptions){.fixed = true, .precision = precision});
-	if (model_task(l->model) == TASK_SENTENCES)
+	l->predictor = predictor_open(model_path, (LoadOptions){.precision = precision});
+	if (l->predictor->processor->task == TASK_EXTRACT)
 		fail("%s chooses sentences: score what gen gives with it, by ROUGE", model_path);
 	l->text = text;
 	l->rank = rank;
@@ -29,8 +29,8 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 
 static void take_line(Likelihood *l, Span line)
 {
-	const Model *m = l->model;
-	const bool pair = model_takes_pairs(m);
+	const Processor *p = l->predictor->processor;
+	const bool pair = task_takes_pairs(p->task);
 	Example *e = &l->batch.examples[l->batch.count];
 	Span source = span_of(""), target = source;
 
@@ -40,47 +40,50 @@ static void take_line(Likelihood *l, Span line)
 		reader_fail(l->text, "too many fields: this model scores %s", pair ? "a source and its target" : "one");
 	l->targets[l->batch.count].count = 0;
 	buffer_add(&l->targets[l->batch.count], target);
-	example_begin(e, m);
+	example_begin(e, p);
 	if (pair)
-		example_read_source(e, m, source);
-	example_read_target(e, m, target);
-	if (MAX(e->source.count, e->target.count - 1) > (size_t)model_longest_text(m))
-		reader_fail(l->text, "this model reads at most %d words", model_longest_text(m));
-	if (model_gives_labels(m) && e->source.count != e->target.count - 1)
-		reader_fail(l->text, "%zu words have %zu labels", e->source.count, e->target.count - 1);
-	example_end_target(e, m);
-	l->batch.items[l->batch.count++] = example_item(e, m, 1);
+		example_add_source(e, source);
+	example_add_target(e, target);
+	if (example_is_too_long(e))
+		reader_fail(l->text, "this model reads at most %d words", p->max_words);
+	if (task_gives_labels(p->task) && e->source.ids.count != e->target.ids.count - 1)
+		reader_fail(l->text, "%zu words have %zu labels", e->source.ids.count, e->target.ids.count - 1);
+	example_end_target(e);
+	score_batch_add(&l->batch, example_sequence(e, 1));
 }
 
-static void score_batch(Likelihood *l)
+static void score_lines(Likelihood *l)
 {
-	l->batch.count = l->next = 0;
-	l->next_verdict = 0;
-	for (Span line; targets_have_room(&l->batch, l->model) && reader_line(l->text, &line);)
+	score_batch_clear(&l->batch);
+	l->next_score = l->next = 0;
+	for (Span line; !score_batch_is_full(&l->batch, l->predictor) && reader_line(l->text, &line);)
 		take_line(l, line);
-	targets_judge(&l->batch, l->model, &l->tape, l->rank);
+	score_batch_run(&l->batch, l->predictor, l->rank);
 }
 
 bool likelihood_line(Likelihood *l, LineScore *line)
 {
 	if (l->next == l->batch.count)
-		score_batch(l);
+		score_lines(l);
 	if (l->next == l->batch.count)
 		return false;
-	const Sequence *item = &l->batch.items[l->next];
+	const Tokenizer *tokenizer = l->predictor->processor->target_tokenizer;
+	const Sequence *s = &l->batch.sequences[l->next];
 	const Example *e = &l->batch.examples[l->next];
-	const int *numbers = e->word_numbers.at;
+	const int *numbers = e->target.word_numbers.at;
 	Span rest = buffer_span(&l->targets[l->next++]), word;
 
 	l->tokens.count = 0;
-	for (size_t i = 0; i < (size_t)(item->to - item->asked); i++) {
-		const TargetScore v = l->batch.scores.at[l->next_verdict++];
-		const Id id = item->ids[(size_t)item->asked + 1 + i];
-		const bool continues = i && i < e->word_numbers.count && numbers[i] == numbers[i - 1];
+	for (int i = s->asked + 1; i <= s->to; i++) {
+		const TargetScore score = l->batch.scores.at[l->next_score++];
 
-		if (l->model->pretrained || !span_token(&rest, &word))
-			word = example_word(e, l->model, id);
-		ARRAY_PUSH(l->tokens, (ScoredToken){word, logf(v.probability), id == ID_UNK, v.best, continues});
+		if (!tokenizer->words || !span_token(&rest, &word))
+			word = example_token(e, s->ids[i]);
+		ARRAY_PUSH(l->tokens, (ScoredToken){.word = word,
+		                                    .log_probability = logf(score.probability),
+		                                    .unknown = s->ids[i] == tokenizer->unk,
+		                                    .best = score.best,
+		                                    .continues = i > s->asked + 1 && numbers[i] == numbers[i - 1]});
 	}
 	*line = (LineScore){l->tokens.at, l->tokens.count};
 	return true;
@@ -88,11 +91,10 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 
 void likelihood_close(Likelihood *l)
 {
-	for (int i = 0; i < PREDICT_ITEMS; i++)
+	for (int i = 0; i < MAX_BATCH_SEQUENCES; i++)
 		free(l->targets[i].at);
-	targets_free(&l->batch);
-	model_free(l->model);
-	tape_free(&l->tape);
+	score_batch_free(&l->batch);
+	l->predictor->free(l->predictor);
 	free(l->tokens.at);
 	free(l);
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct Likelihood Likelihood;
 
-/* Scores the lines of `text` (borrowed) under a model that model_load reads. Without
+/* Scores the lines of `text` (borrowed) under a model that predictor_open reads. Without
  * `rank`, `best` may be left false, which spares an ARPA file the whole distribution.
  */
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank);

@@ -3,36 +3,38 @@
 #include "base/unicode.h"
 #include "token/features.h"
 
-PromptReader prompt_reader(const Model *m, bool verbatim)
+PromptReader prompt_reader(const Processor *p, bool verbatim)
 {
-	return (PromptReader){.model = m,
+	const Tokenizer *t = p->tokenizer;
+
+	return (PromptReader){.processor = p,
 	                      .verbatim = verbatim,
-	                      .lower = !verbatim && !model_folds_case(m) && !vocab_has_capitals(&m->vocab),
+	                      .lower = !verbatim && t->words && !t->truecaser && !vocab_has_capitals(t->words),
 	                      .cutter.keep_case = true};
+}
+
+static void add_text(const PromptReader *r, Span text, Example *e)
+{
+	(task_takes_pairs(r->processor->task) ? example_add_source : example_add_target)(e, text);
 }
 
 static void add_token(PromptReader *r, Span typed, Example *e, Buffer *echo)
 {
-	const Model *m = r->model;
-	Span token = typed;
-
 	if (r->lower) {
-		r->lowered.count = 0;
-		unicode_lower(&r->lowered, bare_word(typed));
+		lower_word(&r->lowered, typed);
 		buffer_add(&r->lowered, span_skip(typed, bare_word(typed).size));
-		token = buffer_span(&r->lowered);
 	}
-	(model_reads_source(m) ? example_add_source : example_add_target)(e, m, token);
-	if (echo) {
-		buffer_add(echo, vocab_find(&m->vocab, token) == ID_UNK ? typed : token);
-		buffer_put(echo, ' ');
-	}
+	const Span token = r->lower ? buffer_span(&r->lowered) : typed;
+
+	add_text(r, token, e);
+	if (echo)
+		buffer_add_word(echo, vocab_find(r->processor->tokenizer->words, token) == ID_UNK ? typed : token);
 }
 
 static bool stays_whole(const PromptReader *r, Span word)
 {
-	return r->verbatim || model_task(r->model) == TASK_LABEL || bare_word(word).size < word.size ||
-	       vocab_find(&r->model->vocab, word) != ID_UNK;
+	return r->verbatim || r->processor->task == TASK_TAGGING || bare_word(word).size < word.size ||
+	       vocab_find(r->processor->tokenizer->words, word) != ID_UNK;
 }
 
 static bool all_stay_whole(const PromptReader *r, Span text)
@@ -57,7 +59,12 @@ static ptrdiff_t cut_size(Span word)
 /* The line is cut whole, because where a word is cut depends on its neighbours, and then matched up with its words. */
 void prompt_read(PromptReader *r, Span text, Example *e, Buffer *echo)
 {
-
+	if (!r->processor->tokenizer->words) {
+		add_text(r, text, e);
+		if (echo)
+			buffer_add(echo, text);
+		return;
+	}
 	if (!r->verbatim)
 		text = unicode_compose(&r->composed, text);
 	r->cut.count = 0;

@@ -6,13 +6,15 @@
 
 enum { BATCH_TOKENS = 1 << 14, SOURCE_WEIGHT = 2 /* a source is read whole, and a target a slice at a time */ };
 
-bool targets_have_room(const Targets *batch, const Model *m)
+bool score_batch_is_full(const ScoreBatch *b, const Predictor *p)
 {
-	size_t tokens = 0;
+	return b->count >= p->batch_size || b->tokens >= BATCH_TOKENS;
+}
 
-	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
-		tokens += (size_t)item->to + SOURCE_WEIGHT * (size_t)item->source_length;
-	return batch->count < predict_items(m) && tokens < BATCH_TOKENS;
+void score_batch_add(ScoreBatch *b, Sequence s)
+{
+	b->sequences[b->count++] = s;
+	b->tokens += (size_t)s.to + SOURCE_WEIGHT * (size_t)s.source_length;
 }
 
 static float above_zero(float probability)
@@ -20,59 +22,48 @@ static float above_zero(float probability)
 	return probability < FLT_MIN ? FLT_MIN : probability; /* NaN stays */
 }
 
+/* Where a sequence's scores go. */
 typedef struct {
 	TargetScore *scores;
 	int asked; /* the position of the first */
-} Judging;
+} Destination;
 
-static void judge(void *context, const Distribution *prediction)
+static void keep_score(void *destinations, const Distribution *d)
 {
-	const Judging *judging = (const Judging *)context + prediction->item;
-	const Position q = prediction->question;
-	const Id target = q.item->ids[q.position + 1];
+	const Destination *to = (const Destination *)destinations + d->sequence;
+	const Id target = position_target(d->position);
 
-	judging->scores[q.position - judging->asked] = (TargetScore){
-		above_zero(prediction->p[target]), row_best(prediction->p, prediction->outcomes) == (int)target};
+	to->scores[d->position.index - to->asked] = (TargetScore){.probability = above_zero(d->p[target]),
+	                                                          .best = row_best(d->p, d->outcomes) == (int)target};
 }
 
-static void judge_by_ngrams(const Backoff *ngrams, const Sequence *items, int count, TargetScore *scores)
+void score_batch_run(ScoreBatch *b, Predictor *p, bool rank)
 {
-	for (const Sequence *item = items; item < items + count; item++)
-		for (size_t length = 1; length <= (size_t)item->to; length++)
-			*scores++ = (TargetScore){
-				above_zero(backoff_probability(ngrams, item->ids, length, item->ids[length])), false};
-}
+	Destination destinations[MAX_BATCH_SEQUENCES];
 
-void targets_judge(Targets *batch, const Model *m, Tape *t, bool rank)
-{
-	Sequence items[PREDICT_ITEMS];
-	Cache states[PREDICT_ITEMS] = {0};
-	Judging judgings[PREDICT_ITEMS];
-	size_t asked = 0;
+	ARRAY_RESERVE(b->scores, b->tokens);
+	TargetScore *next = b->scores.at;
 
-	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
-		asked += (size_t)(item->to - item->asked);
-	ARRAY_RESERVE(batch->scores, asked);
-	if (!m->architecture && !rank) {
-		judge_by_ngrams(m->head.ngrams, batch->items, batch->count, batch->scores.at);
+	if (p->probability && !rank) {
+		for (const Sequence *s = b->sequences; s < b->sequences + b->count; s++)
+			for (int index = s->asked; index < s->to; index++)
+				*next++ = (TargetScore){.probability = above_zero(p->probability(
+								p, (Position){.sequence = s, .index = index}))};
 		return;
 	}
-	TargetScore *next = batch->scores.at;
-
-	for (int i = 0; i < batch->count; i++) {
-		items[i] = batch->items[i];
-		items[i].state = &states[i];
-		judgings[i] = (Judging){next, items[i].asked};
-		next += items[i].to - items[i].asked;
+	for (int i = 0; i < b->count; i++) {
+		b->sequences[i].cache = predictor_start(p);
+		destinations[i] = (Destination){.scores = next, .asked = b->sequences[i].asked};
+		next += b->sequences[i].to - b->sequences[i].asked;
 	}
-	predict(m, t, items, batch->count, judge, judgings, false);
-	for (int i = 0; i < batch->count; i++)
-		state_free(&states[i]);
+	p->step(p, b->sequences, b->count, (Receiver){.receive = keep_score, .context = destinations});
+	for (int i = 0; i < b->count; i++)
+		predictor_end(p, b->sequences[i].cache);
 }
 
-void targets_free(Targets *batch)
+void score_batch_free(ScoreBatch *b)
 {
-	for (int i = 0; i < PREDICT_ITEMS; i++)
-		example_free(&batch->examples[i]);
-	free(batch->scores.at);
+	for (int i = 0; i < MAX_BATCH_SEQUENCES; i++)
+		example_free(&b->examples[i]);
+	free(b->scores.at);
 }

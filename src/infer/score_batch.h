@@ -1,23 +1,28 @@
-/* score_batch.h: a batch of texts that are already written, and a model's verdict on each of their words. */
+/* score_batch.h: a batch of texts that are already written, and the probability of each of their tokens. */
 #pragma once
 #include "data/example.h"
 #include "infer/predictor.h"
 
 typedef struct {
 	float probability; /* above 0 */
-	bool best;
+	bool best;         /* the token was the model's first choice */
 } TargetScore;
 
-/* {0} is empty, and so is one whose `count` is set to 0. To add a text, fill examples[count] and append its item, which
- * has no state and is fed from its start.
- */
+/* {0} is empty. To add a text, fill examples[count] and append its sequence, which is fed from its start. */
 typedef struct {
-	Example examples[PREDICT_ITEMS];
-	Sequence items[PREDICT_ITEMS];
+	Example examples[MAX_BATCH_SEQUENCES];
+	Sequence sequences[MAX_BATCH_SEQUENCES];
 	int count;
-	ARRAY(TargetScore) scores; /* on the word after each asked position, item after item */
-} Targets;
+	size_t tokens;
+	ARRAY(TargetScore) scores; /* of the token after each asked position, sequence after sequence */
+} ScoreBatch;
 
-bool targets_have_room(const Targets *batch, const Model *m);
-void targets_judge(Targets *batch, const Model *m, Tape *t, bool rank); /* without `rank`, `best` may be left false */
-void targets_free(Targets *batch);
+static inline void score_batch_clear(ScoreBatch *b)
+{
+	b->tokens = b->count = 0;
+}
+
+bool score_batch_is_full(const ScoreBatch *b, const Predictor *p);
+void score_batch_add(ScoreBatch *b, Sequence s);
+void score_batch_run(ScoreBatch *b, Predictor *p, bool rank); /* without `rank`, `best` may be left false */
+void score_batch_free(ScoreBatch *b);

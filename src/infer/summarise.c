@@ -1,33 +1,35 @@
 #include "infer/summarise.h"
 
 #include "base/unicode.h"
-#include "infer/predictor.h"
 #include "infer/prompt.h"
 #include "infer/ranking.h"
 #include "infer/textrank.h"
+#include "layer/sigmoid_head.h"
 
 enum { USUAL_SENTENCES = 3 };
 
 struct Summariser {
 	SummaryOptions options;
 	TextRank *textrank;
-	PromptReader prompts; /* with the model */
+	Predictor *predictor;
+	PromptReader prompts; /* for the predictor */
 	Example example;
-	Tape tape;
 	SpanList sentences;
 	ARRAY(double) scores;
 	Ranker ranker;
 };
 
-Summariser *summariser_new(const Model *m, SummaryOptions options, bool verbatim)
+Summariser *summariser_new(Predictor *p, SummaryOptions options, bool verbatim)
 {
 	Summariser *s = NEW(Summariser, 1);
 
 	if (!options.sentences && !options.words && options.ratio == 0)
-		options.sentences = m ? m->generation.sentences : USUAL_SENTENCES;
-	*s = (Summariser){.options = options, .textrank = options.ranking == RANK_TEXTRANK ? textrank_new() : NULL};
-	if (m)
-		s->prompts = prompt_reader(m, verbatim);
+		options.sentences = p ? p->generation.sentences : USUAL_SENTENCES;
+	*s = (Summariser){.predictor = p,
+	                  .options = options,
+	                  .textrank = options.ranking == RANK_TEXTRANK ? textrank_new() : NULL};
+	if (p)
+		s->prompts = prompt_reader(p->processor, verbatim);
 	return s;
 }
 
@@ -50,31 +52,31 @@ static void cut_at_marks(SpanList *sentences, Span text)
 	}
 }
 
-static void keep_score(void *scores, const Distribution *prediction)
+static void keep_score(void *scores, const Distribution *d)
 {
-	((double *)scores)[prediction->question.position] = prediction->p[LABEL_CHOSEN];
+	((double *)scores)[d->position.index] = d->p[LABEL_CHOSEN];
 }
 
+/* The extractor classifies all the sentences in one step. It reads no labels, so those given only hold the places. */
 static bool score_by_model(Summariser *s)
 {
-	const Model *m = s->prompts.model;
+	Predictor *p = s->predictor;
 	Example *e = &s->example;
-	Cache state = {0};
 
-	example_begin(e, m);
+	example_begin(e, p->processor);
 	for (size_t i = 0; i < s->sentences.count; i++) {
 		if (i)
-			example_end_sentence(e, m);
+			example_end_sentence(e);
 		prompt_read(&s->prompts, s->sentences.at[i], e, NULL);
-		ARRAY_PUSH(e->target, LABEL_LEFT); /* only holds the place: the model reads no labels */
+		encoding_add_id(&e->target, LABEL_LEFT);
 	}
-	if (e->source.count > (size_t)model_longest_text(m))
+	if (example_is_too_long(e))
 		return false;
-	Sequence item = example_item(e, m, 1);
+	Sequence sequence = example_sequence(e, 1);
 
-	item.state = &state;
-	predict(m, &s->tape, &item, 1, keep_score, s->scores.at, true);
-	state_free(&state);
+	sequence.cache = predictor_start(p);
+	p->step(p, &sequence, 1, (Receiver){.receive = keep_score, .context = s->scores.at, .in_order = true});
+	predictor_end(p, sequence.cache);
 	return true;
 }
 
@@ -152,7 +154,6 @@ void summariser_free(Summariser *s)
 		textrank_free(s->textrank);
 	prompt_reader_free(&s->prompts);
 	example_free(&s->example);
-	tape_free(&s->tape);
 	free(s->sentences.at);
 	free(s->scores.at);
 	ranker_free(&s->ranker);

@@ -3,7 +3,7 @@
  * A text with sentence marks is cut at them, any other as tok would. Sentences are returned as written, in their order.
  */
 #pragma once
-#include "model/model.h"
+#include "infer/predictor.h"
 
 typedef enum { RANK_LEAD, RANK_TEXTRANK, RANK_MODEL } Ranking;
 
@@ -14,12 +14,16 @@ typedef struct {
 	double ratio;  /* of the sentences */
 	int no_repeat; /* as in rank_sentences */
 	bool scores;   /* write each sentence's score instead */
-
 } SummaryOptions;
 
 typedef struct Summariser Summariser;
 
-Summariser *summariser_new(const Model *m, SummaryOptions options, bool verbatim); /* m is for RANK_MODEL */
+static inline bool summarises(const Predictor *p) /* NULL stands for lead and textrank */
+{
+	return !p || p->processor->task == TASK_EXTRACT;
+}
+
+Summariser *summariser_new(Predictor *p, SummaryOptions options, bool verbatim); /* p is for RANK_MODEL */
 /* Appends the summary. Returns NULL, or what is wrong with the text. */
 const char *summarise(Summariser *s, Span text, Buffer *out);
 void summariser_free(Summariser *s);

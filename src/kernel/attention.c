@@ -6,48 +6,53 @@
 
 enum { GROUP = 4 /* rows handled together, so that their sums run side by side */ };
 
-VECTORISED void dot_rows(float *restrict scores, const float *restrict query, Mat rows, float scale)
+VECTORISED void dot_rows(float *restrict scores, const float *restrict query, RowView rows, float scale)
 {
+	const int count = rows.mat.rows, cols = rows.mat.cols;
 	int j = 0;
 
-	for (; j + GROUP <= rows.rows; j += GROUP) {
-		const float *row = mat_row(rows, j);
+	for (; j + GROUP <= count; j += GROUP) {
+		const float *w = view_row(rows, j), *x = view_row(rows, j + 1), *y = view_row(rows, j + 2),
+			    *z = view_row(rows, j + 3);
 		float a = 0, b = 0, c = 0, d = 0;
 
 		SIMD(reduction(+ : a, b, c, d))
-		for (int k = 0; k < rows.cols; k++) {
-			a += query[k] * row[k];
-			b += query[k] * row[k + rows.stride];
-			c += query[k] * row[k + 2 * rows.stride];
-			d += query[k] * row[k + 3 * rows.stride];
+		for (int k = 0; k < cols; k++) {
+			a += query[k] * w[k];
+			b += query[k] * x[k];
+			c += query[k] * y[k];
+			d += query[k] * z[k];
 		}
 		scores[j] += scale * a;
 		scores[j + 1] += scale * b;
 		scores[j + 2] += scale * c;
 		scores[j + 3] += scale * d;
 	}
-	for (; j < rows.rows; j++)
-		scores[j] += scale * vector_dot(query, mat_row(rows, j), rows.cols);
+	for (; j < count; j++)
+		scores[j] += scale * vector_dot(query, view_row(rows, j), cols);
 }
 
 /* The sums for PART columns stay in registers. */
-VECTORISED void read_rows(float *restrict query, const float *restrict scores, Mat rows, float scale)
+VECTORISED void read_rows(float *restrict query, const float *restrict scores, RowView rows, float scale)
 {
 	enum { PART = 32 };
+	const int count = rows.mat.rows, cols = rows.mat.cols;
 	int k = 0;
 
-	for (; k + PART <= rows.cols; k += PART) {
+	for (; k + PART <= cols; k += PART) {
 		float sums[PART] = {0};
 
-		for (int j = 0; j < rows.rows; j++) {
+		for (int j = 0; j < count; j++) {
+			const float *row = view_row(rows, j) + k;
+
 			SIMD()
 			for (int l = 0; l < PART; l++)
-				sums[l] += scores[j] * mat_row(rows, j)[k + l];
+				sums[l] += scores[j] * row[l];
 		}
 		vector_add(query + k, scale, sums, PART);
 	}
-	for (int j = 0; k < rows.cols && j < rows.rows; j++)
-		vector_add(query + k, scale * scores[j], mat_row(rows, j) + k, rows.cols - k);
+	for (int j = 0; k < cols && j < count; j++)
+		vector_add(query + k, scale * scores[j], view_row(rows, j) + k, cols - k);
 }
 
 VECTORISED void spread_rows(Mat rows, const float *restrict scores, const float *restrict query, float scale)
@@ -62,23 +67,24 @@ static float *head_of(Mat m, int i, int head, AttentionRanges s)
 	return mat_row(m, i) + head * (m.cols / s.heads);
 }
 
-/* One head's part of the rows that query i sees. */
-static Mat seen_by(Mat rows, int i, int head, AttentionRanges s)
+RowView attention_seen(Mat rows, int query, int head, AttentionRanges s)
 {
-	const Mat seen = s.apart ? s.apart[i] : mat_rows(rows, s.ranges[i].from, s.ranges[i].to - s.ranges[i].from);
+	const Interval range = s.ranges[query];
+	const int width = rows.cols / s.kv_heads;
 
-	return mat_cols(seen, head * (rows.cols / s.heads), rows.cols / s.heads);
+	return view_part(s.cached ? s.cached[query] : (RowView){.mat = rows}, s.cached ? 0 : range.from,
+	                 range.to - range.from, head / (s.heads / s.kv_heads) * width, width);
 }
 
 static size_t work_of(Mat scores, Mat rows, AttentionRanges s)
 {
-	return mat_size(scores) * (size_t)(rows.cols / s.heads);
+	return mat_size(scores) * (size_t)(rows.cols / s.kv_heads);
 }
 
 static void dot_heads(Mat scores, Mat queries, Mat rows, AttentionRanges s, int i)
 {
 	for (int h = 0; h < s.heads; h++)
-		dot_rows(head_of(scores, i, h, s), head_of(queries, i, h, s), seen_by(rows, i, h, s), s.scale);
+		dot_rows(head_of(scores, i, h, s), head_of(queries, i, h, s), attention_seen(rows, i, h, s), s.scale);
 }
 
 void attention_dot(Mat scores, Mat queries, Mat rows, AttentionRanges s)
@@ -89,7 +95,7 @@ void attention_dot(Mat scores, Mat queries, Mat rows, AttentionRanges s)
 static void read_heads(Mat queries, Mat scores, Mat rows, AttentionRanges s, int i)
 {
 	for (int h = 0; h < s.heads; h++)
-		read_rows(head_of(queries, i, h, s), head_of(scores, i, h, s), seen_by(rows, i, h, s), s.scale);
+		read_rows(head_of(queries, i, h, s), head_of(scores, i, h, s), attention_seen(rows, i, h, s), s.scale);
 }
 
 void attention_read(Mat queries, Mat scores, Mat rows, AttentionRanges s)
@@ -108,8 +114,8 @@ static void spread_group(Mat rows, Mat scores, Mat queries, AttentionRanges s, i
 {
 	for (int i = first; i < scores.rows && starts_group(s.ranges, i) == (i == first); i++)
 		for (int h = 0; h < s.heads; h++)
-			spread_rows(seen_by(rows, i, h, s), head_of(scores, i, h, s), head_of(queries, i, h, s),
-			            s.scale);
+			spread_rows(attention_seen(rows, i, h, s).mat, head_of(scores, i, h, s),
+			            head_of(queries, i, h, s), s.scale);
 }
 
 void attention_spread(Mat rows, Mat scores, Mat queries, AttentionRanges s)

@@ -6,7 +6,7 @@
  */
 #pragma once
 #include "kernel/cpu.h"
-#include "kernel/matmul.h"
+#include "kernel/packed.h"
 
 enum { BLOCK_DEPTH = 256, MIN_PANEL = 16, MAX_PANEL = 64 };
 

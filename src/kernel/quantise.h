@@ -9,7 +9,7 @@
  * zero.
  */
 #pragma once
-#include "kernel/matmul.h"
+#include "kernel/packed.h"
 
 /* A matrix cut into strips of `cols` columns, a multiple of 16, whose rows lie end to end. */
 typedef struct {

@@ -1,73 +1,70 @@
-/* batch.h: one run of a model over a batch, and what it remembers for the next.
+/* batch.h: the input of one forward pass: sequences laid end to end, with a row for each position and no padding.
  *
- * A model is written once, as a function of a Pass. Training feeds whole sequences and has no state. Decoding feeds a
- * token or a slice at a time, and `recall` and `pass_recur` fetch what came before from each sequence's State. They
- * tell their memos apart by the order in which they are called, which must not depend on the input.
+ * A network is written once, as a function of a Batch. Training feeds whole sequences, which have no cache. Decoding
+ * feeds a token or a slice at a time, and a layer finds what came before in its slot of each sequence's cache.
  */
 #pragma once
+#include "layer/cache.h"
 #include "nn/attention.h"
-#include "nn/recur.h"
 #include "token/vocab.h"
 
-typedef ARRAY(float) CacheSlot;
-typedef ARRAY(CacheSlot) Cache; /* {0} at a sequence's start */
-
-void state_copy(Cache *to, const Cache *from);
-void state_free(Cache *s);
-
-/* A sequence in a batch. Ids past the vocabulary are a source's unknown words, which can be copied. */
+/* Ids past the vocabulary are a source's unknown words, which can be copied. */
 typedef struct {
-	const Id *ids;    /* ID_BOS, then words */
+	const Id *ids;    /* bos, then the text */
 	int from, to;     /* the positions that are fed: at least one, and straight after those fed before */
-	int asked;        /* the first position whose next word is wanted */
-	int window;       /* the position at which its state began, if the text has outgrown the context */
-	const Id *source; /* of a pair, ending in ID_EOS */
+	int asked;        /* the first position whose next token is wanted */
+	int origin;       /* the position at which its cache began, if the text has outgrown the context */
+	const Id *source; /* what an encoder reads, ending in eos */
 	int source_length;
-	Cache *state; /* for all of a batch or for none */
-	/* For models that need more than ids. Both run beside the source if there is one, else beside the ids. */
+	Cache *cache; /* for all of a batch or for none */
+	/* Some models need more than ids. The next three run beside the source if there is one, else beside the ids. */
 	const Span *words; /* as written, with their features; later ones are spelt by the vocabulary */
 	int word_count;
-	const float *vectors; /* from a stream; a model that has its embedder computes them instead */
+	const float *vectors; /* from a stream */
 	bool reversed;        /* the text runs from its end: for all of a batch or for none */
 } Sequence;
 
+/* The shares that training drops. {0} drops nothing. */
 typedef struct {
+	double hidden, input, weight, word;
+} DropoutRates;
+
+typedef struct Batch {
 	Tape *tape;
-	const Sequence *items;
+	const Sequence *sequences;
 	int count;
-	const Interval *sequences; /* [count] each item's rows */
+	DropoutRates dropout;
+	const Interval *spans; /* [count] the rows of each sequence */
 	int rows;
-	const Id *ids;       /* [rows] */
-	const int *sequence; /* [rows] the item that a row belongs to */
-	size_t memos;        /* used so far */
+	const Id *ids;         /* [rows] */
+	const int *sequence;   /* [rows] the sequence that a row belongs to */
+	struct Batch *sources; /* if the sequences have any: those of the ones that start here; the others are empty */
+	Context encoded;       /* then also, for each row, the encoder's output for its source */
+	Mat vectors;           /* [rows, width] from an embedder, if the sequences do not bring them */
+	CacheSlot first_slot;  /* above 0 for an embedder, whose slots follow those of the network that it serves */
 } Batch;
 
-Batch batch_begin(Tape *t, const Sequence *items, int count);
-/* A pass over the sources of the items that start here. Other items have no rows in it. */
-Batch batch_of_sources(const Batch *p);
+Batch *batch_new(Tape *t, const Sequence *sequences, int count, DropoutRates dropout); /* in the tape's arena */
 
-static inline int batch_position(const Batch *p, int row)
+static inline int batch_position(const Batch *b, int row)
 {
-	return p->items[p->sequence[row]].from + row - p->sequences[p->sequence[row]].from;
+	return b->sequences[b->sequence[row]].from + row - b->spans[b->sequence[row]].from;
 }
 
-/* How a row's word is written, features and all; empty for a marker. */
-Span batch_word(const Batch *p, const Vocab *vocab, int row);
+/* A row's word as it was written, features and all; empty for bos and eos. */
+Span batch_word(const Batch *b, const Vocab *vocab, int row);
+/* Hidden dropout on a row for each position. A sequence keeps one mask throughout (Gal and Ghahramani, 2016). */
+Tensor *locked_dropout(const Batch *b, Tensor *x);
 
-/* For each row of x, the last `window` rows of its sequence up to itself, earlier passes' included; 0 means all. */
-Context recall(Batch *p, Tensor *x, int window);
-Context recall_apart(Batch *p, Tensor *x, int window); /* the same without copying, so the rows may lie apart */
-/* For each row of p, all its item's rows of x, which may lie apart. x is a result of the pass `sources`, now or at the
- * item's start. */
-Context recall_source(Batch *p, const Batch *sources, Tensor *x);
-/* For models with an output for each unit of the source: each row's own unit. Item i's units are x[units[i]], given
- * in the pass where it starts.
+/* Adds x to the slot. Each row gets the last `window` rows of its sequence up to itself, or with 0 all of them. */
+Context kv_cache_append(const Batch *b, CacheSlot slot, Tensor *x, int window);
+/* The same, or if `centred` the `window` rows around each row, which needs whole sequences and no cache. */
+Context batch_window(const Batch *b, CacheSlot slot, Tensor *x, int window, bool centred);
+/* Each row gets all the rows that were computed for its source. `fresh` has a range of them for each sequence that
+ * starts here, and the slot keeps them for later steps.
  */
-Tensor *recall_aligned(Batch *p, Tensor *x, const Interval *units);
-/* Adds the rows of x to those of earlier passes, and gives each item's, where its state keeps them. NULL if there is no
- * state. */
-const Mat *remember(Batch *p, Mat x);
-/* For each item, sizes[i] values that are zero at its start, and later as its last pass left them. */
-float *const *pass_notes(Batch *p, const int *sizes);
-/* A forward recurrence along each sequence, carrying on from earlier passes. */
-Tensor *pass_recur(Batch *p, Tensor *inputs, Tensor *u, Cell cell);
+Context source_cache(const Batch *b, CacheSlot slot, Context fresh);
+Tensor *source_at_positions(const Batch *b); /* for labelling: the row of b->encoded at each row's own position */
+/* A state is one row for each sequence. Reading gives zeros at its start, and later what was last written. */
+void state_read(const Batch *b, CacheSlot slot, int sequence, Mat state);
+void state_write(const Batch *b, CacheSlot slot, int sequence, Mat state);

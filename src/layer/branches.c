@@ -2,57 +2,47 @@
 
 enum { HEAD_WIDTH = 32 };
 
-Branches branches_new(Model *m, int convolved_width, int attended_width, bool centred)
+Branches branches_new(Network *n, int convolved_width, int attended_width, bool centred)
 {
-	const Settings *s = &m->settings;
-	Branches b = {.centred = centred};
+	const Hparams *s = &n->hparams;
+	Branches r = {.centred = centred};
 
 	if (s->filters) {
-		b.filters = linear_new(m, "convolution.0", s->kernel * convolved_width, s->filters);
-		b.filtered = branch_new(m, "convolution.1", s->filters, convolved_width);
+		r.convolution = convolution_new(n, "convolution.0", convolved_width, s->filters, centred);
+		r.filtered = linear_new_zero(n, "convolution.1", s->filters, convolved_width);
 	}
 	if (s->heads) {
-		b.norm = norm_new(m, "attention.norm", attended_width);
-		b.project = linear_new(m, "attention.project", attended_width, 3 * s->heads * HEAD_WIDTH);
-		b.read = branch_new(m, "attention.read", s->heads * HEAD_WIDTH, attended_width);
+		r.norm = norm_new(n, "attention.norm", attended_width, 1e-5f);
+		r.qkv = linear_new(n, "attention.project", attended_width, 3 * s->heads * HEAD_WIDTH);
+		r.output = linear_new_zero(n, "attention.read", s->heads * HEAD_WIDTH, attended_width);
+		r.kv = network_window_slot(n, s->span);
 	}
-	return b;
+	return r;
 }
 
-Tensor *feature_map(Batch *p, const Model *m, Tensor *x, Linear filters, bool centred)
+Tensor *branches_convolve(const Batch *b, const Hparams *s, const Branches *r, Tensor *x)
 {
-	Tensor *h = activate(p->tape, convolve(p, x, filters, centred), (Activation)m->settings.activation);
-
-	if (m->settings.pool == 1)
-		return h;
-	const Context near = surroundings(p, h, m->settings.pool, centred);
-
-	return pool(p->tape, near.rows, near.ranges, near.count);
-}
-
-Tensor *branches_convolve(Batch *p, const Model *m, const Branches *b, Tensor *x)
-{
-	if (!m->settings.filters)
+	if (!s->filters)
 		return x;
-	Tensor *h = drop(p, m, feature_map(p, m, x, b->filters, b->centred));
-
-	return add(p->tape, x, BRANCH_SCALE, linear(p->tape, h, b->filtered));
+	return add(b->tape, x, BRANCH_SCALE,
+	           linear(b->tape, locked_dropout(b, convolve(b, s, r->convolution, x)), r->filtered));
 }
 
-Features branches_attend(Batch *p, const Model *m, const Branches *b, Tensor *x)
+Features branches_attend(const Batch *b, const Hparams *s, const Branches *r, Tensor *x)
 {
-	const int heads = m->settings.heads, inner = heads * HEAD_WIDTH;
-	Tape *t = p->tape;
+	const int inner = s->heads * HEAD_WIDTH;
+	Tape *t = b->tape;
 
-	if (!heads)
+	if (!s->heads)
 		return (Features){.x = x};
-	Tensor *qkv = linear(t, drop(p, m, layer_norm(t, x, b->norm)), b->project);
-	Tensor *both = columns(t, qkv, inner, 2 * inner);
-	const Context seen =
-		b->centred ? surroundings(p, both, m->settings.span, true) : recall_apart(p, both, m->settings.span);
-	Tensor *a = softmax(
-		t, attention_scores(t, columns(t, qkv, 0, inner), context_columns(t, seen, 0, inner), heads), heads);
-	Tensor *z = linear(t, attention_apply(t, a, context_columns(t, seen, inner, inner), heads), b->read);
+	Tensor *qkv = linear(t, locked_dropout(b, layer_norm(t, x, r->norm)), r->qkv);
+	const Context kv = batch_window(b, r->kv, columns(t, qkv, inner, 2 * inner), s->span, r->centred);
+	const Attended a = attention(t, (Attention){.queries = columns(t, qkv, 0, inner),
+	                                            .keys = context_columns(t, kv, 0, inner),
+	                                            .values = context_columns(t, kv, inner, inner),
+	                                            .heads = s->heads,
+	                                            .keep_weights = true});
 
-	return (Features){.x = add(t, x, BRANCH_SCALE, z), .attention = a, .heads = heads, .seen = seen.ranges};
+	x = add(t, x, BRANCH_SCALE, linear(t, a.output, r->output));
+	return (Features){.x = x, .attention = a.weights, .heads = s->heads, .attended = kv.ranges};
 }

@@ -10,12 +10,12 @@ enum { COVERAGE_FEATURES = 16 };
 
 typedef struct {
 	const int *places; /* [rows] of the word that is fed, or the source's end if it has none */
-	/* [rows, widest] for each word of the source, row x COVERAGE_FEATURES plus its cue; NO_ROW past the source's
-	 * end. A cue says whether the word has been written, and whether it follows the word fed or else how far it
-	 * lies from the latest place.
+	/* [rows, widest] for each word of the source, row x COVERAGE_FEATURES plus its feature; NO_ROW past the
+	 * source's end. A feature says whether the word has been written, and whether it follows the word fed or else
+	 * how far it lies from the latest place.
 	 */
-	const int *coverage;
+	const int *coverage_features;
 	int widest;
 } CopyAlignment;
 
-CopyAlignment copy_align(Batch *p);
+CopyAlignment copy_align(const Batch *b, CacheSlot slot);

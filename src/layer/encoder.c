@@ -2,41 +2,34 @@
 
 #include "layer/input.h"
 
-Encoder encoder_new(Model *m, int in)
+Encoder encoder_new(Network *n, int in)
 {
-	const int units = (m->settings.hidden + 1) / 2;
+	const int units = (n->hparams.hidden + 1) / 2;
 	Encoder e = {.width = 2 * units};
 
-	e.branches = branches_new(m, m->settings.embedding, e.width, true);
-	for (int i = 0; i < m->settings.layers; i++, in = e.width) {
-		e.forward[i] = recurrent_new(m, "forward", i, CELL_LSTM, in, units);
-		e.backward[i] = recurrent_new(m, "backward", i, CELL_LSTM, in, units);
+	e.branches = branches_new(n, n->hparams.embedding, e.width, true);
+	for (int i = 0; i < n->hparams.layers; i++, in = e.width) {
+		e.forward[i] = recurrent_new(n, "forward", i, CELL_LSTM, in, units);
+		e.backward[i] = recurrent_new(n, "backward", i, CELL_LSTM, in, units);
 	}
 	return e;
 }
 
-Tensor *encoder_states(Tape *t, const Model *m, const Encoder *e, Context sequences)
+Tensor *encoder_states(const Batch *b, const Network *n, const Encoder *e, Context x)
 {
-	Tensor *x = sequences.rows;
+	for (int i = 0; i < n->hparams.layers; i++) {
+		x.rows = i ? dropout(b->tape, x.rows, b->dropout.hidden, NULL) : x.rows;
+		Tensor *forward = recurrent_ranges(b, e->forward[i], x, false);
 
-	for (int i = 0; i < m->settings.layers; i++) {
-		x = i ? dropout(t, x, m->settings.dropout, NULL) : x;
-		Tensor *f = recurrent_over(t, m, e->forward[i],
-		                           context_with(sequences, linear(t, x, e->forward[i].input)), false, false);
-		Tensor *b = recurrent_over(t, m, e->backward[i],
-		                           context_with(sequences, linear(t, x, e->backward[i].input)), true, false);
-
-		x = concat(t, f, b);
+		x.rows = concat(b->tape, forward, recurrent_ranges(b, e->backward[i], x, true));
 	}
-	return x;
+	return x.rows;
 }
 
-Tensor *encoder_read(Batch *sources, const Model *m, const Encoder *e)
+Context encoder_read(const Batch *sources, const Network *n, const Encoder *e)
 {
-	if (!sources->rows)
-		return tape_tensor(sources->tape, 0, e->width);
-	Tensor *x = branches_convolve(sources, m, &e->branches, input_read(sources, m));
-	Tensor *h = encoder_states(sources->tape, m, e, (Context){x, sources->sequences, sources->count, NULL});
+	Context x = {.ranges = sources->spans, .count = sources->count};
 
-	return branches_attend(sources, m, &e->branches, h).x;
+	x.rows = branches_convolve(sources, &n->hparams, &e->branches, input_read(sources, n));
+	return context_with(x, branches_attend(sources, &n->hparams, &e->branches, encoder_states(sources, n, e, x)).x);
 }

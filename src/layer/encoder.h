@@ -1,17 +1,17 @@
-/* encoder.h: a BiLSTM over whole sequences, which the models that read a source share. */
+/* encoder.h: a BiLSTM over whole sequences, which the architectures that read a source share. */
 #pragma once
 #include "layer/branches.h"
+#include "layer/recurrent.h"
 
 typedef struct {
-	Recurrent forward[MAX_LAYERS], backward[MAX_LAYERS];
+	Recurrent forward[MAX_RECURRENT_LAYERS], backward[MAX_RECURRENT_LAYERS];
 	Branches branches;
 	int width; /* of a state: `hidden`, made even, half for each direction */
 } Encoder;
 
-Encoder encoder_new(Model *m, int in);
-/* A state for each row of the context, whose ranges divide them up. */
-Tensor *encoder_states(Tape *t, const Model *m, const Encoder *e, Context sequences);
+Encoder encoder_new(Network *n, int in);
+/* A state for each row of x, whose ranges divide the rows up. */
+Tensor *encoder_states(const Batch *b, const Network *n, const Encoder *e, Context x);
 /* A state for each word of the sources: convolution, the BiLSTM, then attention, which is CANBLWO's conditional form.
- * Empty in the passes after the first.
  */
-Tensor *encoder_read(Batch *sources, const Model *m, const Encoder *e);
+Context encoder_read(const Batch *sources, const Network *n, const Encoder *e);

@@ -1,20 +1,30 @@
-/* head.h: from features to the loss and to the next word's distribution.
- *
- *   network(w) = s softmax(x W' + b)[w] + the pointer's weight on the places that hold w
- *   p(w)       = (1 - share) network(w) + share ngrams(w)
- *
- * where s is the weight that the pointer leaves to the softmax, 1 without a pointer. Training fits the network alone;
- * the n-grams' share is fitted afterwards on held-out text.
- */
+/* head.h: the Head interface, from a network's features to the loss and to the next token's distribution. */
 #pragma once
-#include "model/model.h"
+#include "layer/batch.h"
 
-/* A position whose next word is wanted. */
+/* What a forward pass gives: a row for each position fed. */
 typedef struct {
-	const Sequence *item;
-	int position;
-	int row; /* of the pass */
+	Tensor *x;
+	/* The attention weights that best show where the model looks, if it has any, over the ranges `attended`. */
+	Tensor *attention;
+	int heads;
+	const Interval *attended;
+	/* For a pointer: [rows, 1 + places] scores for the softmax, then for each word in the ranges `pointed`. */
+	Tensor *pointer;
+	const Interval *pointed;
+} Features;
+
+/* A position whose next token is wanted. */
+typedef struct {
+	const Sequence *sequence;
+	int index; /* in the sequence */
+	int row;   /* in the batch */
 } Position;
+
+typedef struct {
+	const Position *at;
+	int count;
+} Positions;
 
 typedef struct {
 	double loss; /* summed, in nats */
@@ -23,12 +33,13 @@ typedef struct {
 
 static inline void loss_stats_add(LossStats *sum, LossStats more)
 {
-	*sum = (LossStats){sum->loss + more.loss, sum->right + more.right, sum->count + more.count};
+	*sum = (LossStats){
+		.loss = sum->loss + more.loss, .right = sum->right + more.right, .count = sum->count + more.count};
 }
 
-static inline double loss_stats_mean(LossStats t)
+static inline double loss_stats_mean(LossStats s)
 {
-	return t.loss / t.count;
+	return s.loss / s.count;
 }
 
 /* The words that a sampled softmax runs over. It holds every target of the batch. */
@@ -39,20 +50,32 @@ typedef struct {
 	const int *place;   /* by id: where a word is in the list */
 } Shortlist;
 
-void head_build(Model *m);
-void head_narrow(Model *m); /* readies a fixed model's output layer for integers, where they need it */
-Features head_prepare(const Model *m, Batch *p, Features body); /* the head's work that needs the pass */
+typedef struct Head Head;
 
-int head_questions(const Batch *p, const Position **questions); /* in order of item and position */
-double head_weight(const Model *m, const Sequence *items,
-                   int count); /* that makes the loss of a step on these a mean */
-/* Scores the word after each asked position, and starts the gradient of `weight` times the summed loss. `shortlist` may
- * be NULL. */
-LossStats head_loss(const Model *m, const Batch *p, Features f, const Shortlist *shortlist, double weight);
+struct Head {
+	/* Scores the token after each position, and starts the gradient of `weight` times the summed loss. */
+	LossStats (*loss)(const Head *h, Tape *t, Features f, Positions asked, const Shortlist *or_null, double weight);
+	/* A distribution for each position, in the tape's arena. Columns past `outputs` are a source's unknown words.
+	 */
+	Mat (*probabilities)(const Head *h, Tape *t, Features f, Positions asked);
+	/* These two may be NULL. The first is the head's own part of the forward pass. The second is called once on a
+	 * model that is only run, after its weights have been read.
+	 */
+	Features (*forward)(const Head *h, const Batch *b, Features f);
+	void (*pack)(Head *h, Arena *arena, Precision precision);
+	int outputs;
+};
 
-/* The number of ids that an item's distribution covers: the vocabulary, and its source's unknown words. */
-int head_outcomes(const Model *m, const Sequence *item);
-/* A distribution for each question, in the tape's arena; columns past an item's outcomes are 0. */
-Mat head_distributions(const Model *m, Tape *t, Features f, const Position *questions, int count);
-/* The words, one for each place, that this question's attention or pointer sees in `range`. */
-const Id *head_seen_words(Position q, Interval range);
+static inline Id position_target(Position p)
+{
+	return p.sequence->ids[p.index + 1];
+}
+
+/* The tokens, one for each place, that attention or a pointer sees from this position in a range of rows. */
+static inline const Id *position_seen_ids(Position p, Interval range)
+{
+	return p.sequence->source ? p.sequence->source : p.sequence->ids + p.index + 1 - (range.to - range.from);
+}
+
+Positions positions_asked(const Batch *b);                   /* in the order of the rows */
+Tensor *positions_rows(Tape *t, Positions asked, Tensor *x); /* their rows of x */

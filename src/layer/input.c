@@ -1,52 +1,60 @@
 #include "layer/input.h"
 
-#include "layer/layers.h"
 #include "token/features.h"
 
 #define INPUT_DEVIATION 0.2f /* of an embedding's values at the start */
 
 enum { BYTE_WIDTH = 16, BYTE_KERNEL = 5, WORD_EDGE = 256, LONGEST_SPELLING = 24 };
 
-/* A next-word model takes only the forward half of a vector: the other has read the word that it must predict. */
-static int vector_directions(const Model *m)
+typedef struct Input {
+	Tensor *bytes; /* the character CNN */
+	Linear filters, spelt;
+	Tensor *features;
+	Tensor *layer_scores; /* the mix of an embedder's layers */
+	Linear from_vectors;
+} Input;
+
+/* A language model takes only the forward half of a vector: the other has read the word that it must predict. */
+static int vector_directions(const Network *n)
 {
-	return model_reads_source(m) ? m->vectors.directions : 1;
+	return task_takes_pairs(n->processor.task) ? n->vectors_in.directions : 1;
 }
 
-void input_build(Model *m)
+void input_build(Network *n)
 {
-	const Settings *s = &m->settings;
-	Input *in = &m->input;
+	const Hparams *s = &n->hparams;
+	Input *in = n->input = NETWORK_KEEP(n, Input, 0);
 
-	in->embedding = weights_add(&m->weights, (int)vocab_size(&m->vocab), s->embedding,
-	                            1 / sqrtf((float)s->embedding), "embedding");
+	n->processor.reads_words |= s->spelling || s->features || n->vectors_in.units;
+	n->embedding = weights_add(&n->weights, (int)vocab_size(n->processor.tokenizer->words), s->embedding,
+	                           1 / sqrtf((float)s->embedding), "embedding");
 	if (s->spelling) {
-		in->bytes = weights_add(&m->weights, WORD_EDGE + 1, BYTE_WIDTH, 1, "spelling.bytes");
-		in->filters = linear_new(m, "spelling.filters", BYTE_KERNEL * BYTE_WIDTH, s->spelling);
-		in->spelt = linear_new(m, "spelling.word", s->spelling, s->embedding);
+		in->bytes = weights_add(&n->weights, WORD_EDGE + 1, BYTE_WIDTH, 1, "spelling.bytes");
+		in->filters = linear_new(n, "spelling.filters", BYTE_KERNEL * BYTE_WIDTH, s->spelling);
+		in->spelt = linear_new(n, "spelling.word", s->spelling, s->embedding);
 	}
 	if (s->features)
-		in->features = weights_add(&m->weights, s->features, s->embedding, 0.1f, "features");
-	if (m->vectors.path) {
-		in->layer_scores = weights_add(&m->weights, 1, m->vectors.layers, 0, "vectors.layers");
-		in->from_vectors = linear_new(m, "vectors", vector_directions(m) * m->vectors.units, s->embedding);
+		in->features = weights_add(&n->weights, s->features, s->embedding, 0.1f, "features");
+	if (n->vectors_in.units) {
+		in->layer_scores = weights_add(&n->weights, 1, n->vectors_in.layers, 0, "vectors.layers");
+		in->from_vectors = linear_new(n, "vectors", vector_directions(n) * n->vectors_in.units, s->embedding);
 	}
 }
 
-static Tensor *embedded(Batch *p, const Model *m)
+static Tensor *embedded(const Batch *b, const Network *n)
 {
-	Tape *t = p->tape;
-	int *index = TAPE_NEW(t, int, p->rows);
+	Tape *t = b->tape;
+	int *index = TAPE_NEW(t, int, b->rows);
 
-	for (int i = 0; i < p->rows; i++) {
-		const bool dropped = t->recording && p->ids[i] >= ID_FIRST_WORD &&
-		                     random_uniform(&t->random) < m->settings.word_dropout;
+	for (int i = 0; i < b->rows; i++) {
+		const bool dropped = b->dropout.word > 0 && b->ids[i] >= ID_FIRST_WORD &&
+		                     random_uniform(&t->random) < b->dropout.word;
 
-		index[i] = dropped || p->ids[i] >= vocab_size(&m->vocab) ? ID_UNK : (int)p->ids[i];
+		index[i] = dropped || b->ids[i] >= vocab_size(n->processor.tokenizer->words) ? ID_UNK : (int)b->ids[i];
 	}
 	/* The table starts with rows of length 1, to serve as an output layer too. */
-	return add(t, NULL, sqrtf((float)m->settings.embedding) * INPUT_DEVIATION,
-	           gather(t, m->input.embedding, index, p->rows, 1));
+	return add(t, NULL, sqrtf((float)n->hparams.embedding) * INPUT_DEVIATION,
+	           gather(t, n->embedding, index, b->rows, 1));
 }
 
 /* Byte i of a word between its edges. A long word keeps its start and its end. */
@@ -59,15 +67,15 @@ static int byte_at(Span word, int i)
 	return (unsigned char)word.data[i < length / 2 ? (size_t)i : word.size - (size_t)(length - i)];
 }
 
-/* Each distinct word of the pass is encoded once. */
-static Tensor *spelt(const Batch *p, const Model *m)
+/* Each distinct word of the batch is encoded once. */
+static Tensor *char_cnn(const Batch *b, const Network *n)
 {
-	Tape *t = p->tape;
+	Tape *t = b->tape;
 	Table words = {0};
-	int *word_of_row = TAPE_NEW(t, int, p->rows), positions = 0;
+	int *word_of_row = TAPE_NEW(t, int, b->rows), positions = 0;
 
-	for (int row = 0; row < p->rows; row++)
-		word_of_row[row] = (int)table_add(&words, bare_word(batch_word(p, &m->vocab, row)));
+	for (int row = 0; row < b->rows; row++)
+		word_of_row[row] = (int)table_add(&words, bare_word(batch_word(b, n->processor.tokenizer->words, row)));
 	const int count = (int)table_size(&words), most_bytes = count * LONGEST_SPELLING * BYTE_KERNEL;
 	Interval *ranges = TAPE_NEW(t, Interval, count);
 	int *bytes = TAPE_NEW(t, int, most_bytes);
@@ -82,109 +90,96 @@ static Tensor *spelt(const Batch *p, const Model *m)
 					byte_at(word, positions - ranges[w].from + k - BYTE_KERNEL / 2);
 	}
 	table_free(&words);
-	Tensor *found = linear(t, gather(t, m->input.bytes, bytes, positions, BYTE_KERNEL), m->input.filters);
+	Tensor *found = linear(t, gather(t, n->input->bytes, bytes, positions, BYTE_KERNEL), n->input->filters);
 
-	return gather(t, linear(t, activate(t, pool(t, found, ranges, count), RELU), m->input.spelt), word_of_row,
-	              p->rows, 1);
+	return gather(t, linear(t, activate(t, pool(t, found, ranges, count), RELU), n->input->spelt), word_of_row,
+	              b->rows, 1);
 }
 
 /* A feature's text and its place on the token are hashed to a row of the table, so features need no vocabulary. */
-static Tensor *add_features(const Batch *p, const Model *m, Tensor *x)
+static Tensor *add_features(const Batch *b, const Network *n, Tensor *x)
 {
 	enum { MOST_FEATURES = 8 };
-	Span *rest = TAPE_NEW(p->tape, Span, p->rows), feature;
+	Span *rest = TAPE_NEW(b->tape, Span, b->rows), feature;
 
-	for (int row = 0; row < p->rows; row++) {
-		const Span token = batch_word(p, &m->vocab, row);
+	for (int row = 0; row < b->rows; row++) {
+		const Span token = batch_word(b, n->processor.tokenizer->words, row);
 		const size_t bare = bare_word(token).size;
 
 		rest[row] = bare < token.size ? span_skip(token, bare + 1) : (Span){0};
 	}
 	for (uint64_t place = 0; place < MOST_FEATURES; place++) {
-		int *index = TAPE_NEW(p->tape, int, p->rows);
+		int *index = TAPE_NEW(b->tape, int, b->rows);
 		bool any = false;
 
-		for (int row = 0; row < p->rows; row++) {
+		for (int row = 0; row < b->rows; row++) {
 			const bool there = span_field(&rest[row], FEATURE_MARK, &feature);
 
-			index[row] =
-				there ? (int)(hash_pair(place, hash_span(feature)) % (uint64_t)m->settings.features)
-				      : NO_ROW;
+			index[row] = there ? (int)(hash_pair(place, hash_span(feature)) % (uint64_t)n->hparams.features)
+			                   : NO_ROW;
 			any |= there;
 		}
 		if (!any)
 			break;
-		x = add(p->tape, x, 1, gather(p->tape, m->input.features, index, p->rows, 1));
+		x = add(b->tape, x, 1, gather(b->tape, n->input->features, index, b->rows, 1));
 	}
 	return x;
 }
 
-static Mat given_vectors(const Batch *p, const Model *m)
+static Mat given_vectors(const Batch *b, const Network *n)
 {
-	const int width = embedder_width(&m->vectors);
-	const Mat vectors = tape_mat(p->tape, p->rows, width / m->vectors.directions * vector_directions(m));
+	const int width = vector_width(n->vectors_in);
+	const Mat vectors = tape_mat(b->tape, b->rows, width / n->vectors_in.directions * vector_directions(n));
 
-	for (int i = 0; i < p->count; i++) {
-		const Sequence *item = &p->items[i];
-		const ptrdiff_t stride = m->vectors.pooling ? 0 : width;
-		const Mat given = {(float *)item->vectors + item->from * stride, item->to - item->from, vectors.cols,
-		                   stride};
+	for (int i = 0; i < b->count; i++) {
+		const Sequence *sequence = &b->sequences[i];
+		const ptrdiff_t stride = n->pooled_in ? 0 : width;
+		const Mat given = {(float *)sequence->vectors + sequence->from * stride, sequence->to - sequence->from,
+		                   vectors.cols, stride};
 
-		mat_copy(mat_rows(vectors, p->sequences[i].from, given.rows), given);
+		mat_copy(mat_rows(vectors, b->spans[i].from, given.rows), given);
 	}
 	return vectors;
 }
 
-static Mat vectors_of(Batch *p, const Model *m)
-{
-	if (!m->embedder)
-		return given_vectors(p, m);
-	if (!model_reads_source(m))
-		return embedder_read_forwards(m->embedder, p, &m->vocab);
-	const Mat vectors = embedder_read(m->embedder, p, &m->vocab);
-
-	return m->vectors.pooling ? gather(p->tape, tape_constant(p->tape, vectors), p->sequence, p->rows, 1)->value
-	                          : vectors;
-}
-
 /* ELMo's mix: softmax weights over the layers, the same in each direction. */
-static Tensor *mixed_layers(Batch *p, const Model *m)
+static Tensor *mixed_layers(const Batch *b, const Network *n)
 {
-	Tape *t = p->tape;
-	const int layers = m->vectors.layers, halves = p->rows * vector_directions(m);
-	const Mat vectors = vectors_of(p, m);
+	Tape *t = b->tape;
+	const int layers = n->vectors_in.layers, halves = b->rows * vector_directions(n);
+	const Mat vectors = b->vectors.data ? b->vectors : given_vectors(b, n);
 	Interval *ranges = TAPE_NEW(t, Interval, halves);
 	int *first = memset(TAPE_NEW(t, int, halves), 0, sizeof(int) * (size_t)halves);
 
 	for (int i = 0; i < halves; i++)
 		ranges[i] = (Interval){i * layers, (i + 1) * layers};
-	const Context each = {tape_constant(t, mat_of(vectors.data, halves * layers, m->vectors.units)), ranges, halves,
-	                      NULL};
-	Tensor *mixed = attention_apply(t, gather(t, softmax(t, m->input.layer_scores, 1), first, halves, 1), each, 1);
+	const Context each = {tape_constant(t, mat_of(vectors.data, halves * layers, n->vectors_in.units)), ranges,
+	                      halves, NULL};
+	Tensor *mixed = attention_apply(t, gather(t, softmax(t, n->input->layer_scores, 1), first, halves, 1), each);
 
-	return reshape(t, mixed, p->rows, vector_directions(m) * m->vectors.units);
+	return reshape(t, mixed, b->rows, vector_directions(n) * n->vectors_in.units);
 }
 
-static Tensor *under_dropout(const Batch *p, const Model *m, Tensor *x)
+static Tensor *under_dropout(const Batch *b, Tensor *x)
 {
-	return dropout(p->tape, x, m->settings.input_dropout, p->sequence);
+	return dropout(b->tape, x, b->dropout.input, b->sequence);
 }
 
-Tensor *input_read(Batch *p, const Model *m)
+Tensor *input_read(const Batch *b, const Network *n)
 {
-	Tape *t = p->tape;
-	Tensor *x = embedded(p, m);
+	Tape *t = b->tape;
+	Tensor *x = embedded(b, n);
 
-	if (m->settings.spelling)
-		x = add(t, x, 1, spelt(p, m));
-	if (m->settings.features)
-		x = add_features(p, m, x);
-	if (m->vectors.path)
-		x = add(t, x, 1, linear(t, under_dropout(p, m, mixed_layers(p, m)), m->input.from_vectors));
-	return under_dropout(p, m, x);
+	if (n->hparams.spelling)
+		x = add(t, x, 1, char_cnn(b, n));
+	if (n->hparams.features)
+		x = add_features(b, n, x);
+	if (n->vectors_in.units)
+		x = add(t, x, 1, linear(t, under_dropout(b, mixed_layers(b, n)), n->input->from_vectors));
+	return under_dropout(b, x);
 }
 
-Tensor *input_embedding(Batch *p, const Model *m)
+Tensor *input_embedding(const Batch *b, const Network *n)
 {
-	return under_dropout(p, m, embedded(p, m));
+	return under_dropout(b, embedded(b, n));
 }

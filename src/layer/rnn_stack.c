@@ -1,31 +1,34 @@
 #include "layer/rnn_stack.h"
 
-static int grown(const Model *m, int units, int layer)
+enum { PREFIX_ROWS_PER_ROW = 16 };
+
+static int row_cost(const Network *n, int position)
 {
-	return m->settings.growth > 1 ? units << layer : units;
+	return 1 + MIN(position, n->hparams.window ? n->hparams.window : position) / PREFIX_ROWS_PER_ROW;
 }
 
-int stack_state_width(const Model *m)
+RnnStack rnn_stack_new(Network *n, Cell cell, int in)
 {
-	return grown(m, m->settings.hidden + m->settings.backward, m->settings.layers - 1);
-}
-
-Stack stack_new(Model *m, Cell cell, int in)
-{
-	Stack s = {0};
+	const Hparams *s = &n->hparams;
+	RnnStack r = {0};
 	int forward = 0, backward = 0;
 
-	for (int i = 0; i < m->settings.layers; i++, in = forward + backward) {
-		forward = grown(m, m->settings.hidden, i);
-		backward = grown(m, m->settings.backward, i);
-		s.forward[i] = recurrent_new(m, "forward", i, cell, in, forward);
+	for (int i = 0; i < s->layers; i++, in = forward + backward) {
+		forward = s->hidden << (s->growth > 1 ? i : 0);
+		backward = s->backward << (s->growth > 1 ? i : 0);
+		r.forward[i] = recurrent_new(n, "forward", i, cell, in, forward);
 		if (backward)
-			s.backward[i] = recurrent_new(m, "backward", i, cell, in, backward);
+			r.backward[i] = recurrent_new(n, "backward", i, cell, in, backward);
 	}
-	if (backward && m->settings.residual)
-		s.merge = branch_new(m, "merge", backward, forward);
-	s.width = s.merge.w ? forward : forward + backward;
-	return s;
+	if (backward) {
+		r.forward_states = network_window_slot(n, s->window);
+		r.backward_inputs = network_window_slot(n, s->window);
+		r.merge = s->residual ? linear_new_zero(n, "merge", backward, forward) : (Linear){0};
+		n->row_cost = row_cost;
+	}
+	r.state_width = forward + backward;
+	r.width = r.merge.w ? forward : r.state_width;
+	return r;
 }
 
 /* Gives every range its own copy of its rows. */
@@ -43,52 +46,45 @@ static Context expand(Tape *t, Context c)
 	for (int i = 0; i < c.count; i++)
 		for (int row = c.ranges[i].from; row < c.ranges[i].to; row++)
 			*next++ = row;
-	return (Context){gather(t, c.rows, index, rows, 1), ranges, c.count, NULL};
+	return (Context){.rows = gather(t, c.rows, index, rows, 1), .ranges = ranges, .count = c.count};
 }
 
 /* A backward state is a digest of the last few words, so it overfits fastest of all the branches. */
-static Tensor *join(Tape *t, const Model *m, const Stack *s, Tensor *forward, Tensor *backward)
+static Tensor *join(const Batch *b, const RnnStack *r, Tensor *forward, Tensor *backward)
 {
-	if (!s->merge.w)
+	Tape *t = b->tape;
+
+	if (!r->merge.w)
 		return concat(t, forward, backward);
-	return add(t, forward, BRANCH_SCALE / 4, linear(t, dropout(t, backward, m->settings.dropout, NULL), s->merge));
+	return add(t, forward, BRANCH_SCALE / 4, linear(t, dropout(t, backward, b->dropout.hidden, NULL), r->merge));
 }
 
-static Tensor *rerun_prefixes(Batch *p, const Model *m, const Stack *s, Tensor *first_forward, Context backward_inputs,
-                              Context *states)
+Tensor *rnn_stack_run(const Batch *b, const Hparams *s, const RnnStack *r, Tensor *x, Context *states)
 {
-	Tape *t = p->tape;
-	const Context c = expand(t, backward_inputs);
-	Tensor *f = expand(t, recall(p, first_forward, m->settings.window)).rows;
-	Tensor *b = recurrent_over(t, m, s->backward[0], c, true, false);
+	Tape *t = b->tape;
+	Tensor *h = recurrent_forwards(b, r->forward[0], x);
 
-	for (int i = 1; i < m->settings.layers; i++) {
-		Tensor *x = dropout(t, concat(t, f, b), m->settings.dropout / 2, NULL);
-
-		f = recurrent_over(t, m, s->forward[i], context_with(c, linear(t, x, s->forward[i].input)), false,
-		                   false);
-		b = recurrent_over(t, m, s->backward[i], context_with(c, linear(t, x, s->backward[i].input)), true,
-		                   false);
-	}
-	if (states)
-		*states = context_with(c, concat(t, f, b));
-	f = context_ends(t, context_with(c, f), true);
-	return join(t, m, s, f, context_ends(t, context_with(c, b), false));
-}
-
-Tensor *stack_run(Batch *p, const Model *m, const Stack *s, Tensor *x, Context *states)
-{
-	Tape *t = p->tape;
-	Tensor *h = recurrent_forwards(p, m, s->forward[0], x);
-
-	if (!m->settings.backward) {
-		for (int i = 1; i < m->settings.layers; i++)
-			h = recurrent_forwards(p, m, s->forward[i], dropout(t, h, m->settings.dropout / 2, NULL));
+	if (!s->backward) {
+		for (int i = 1; i < s->layers; i++)
+			h = recurrent_forwards(b, r->forward[i], dropout(t, h, b->dropout.hidden / 2, NULL));
 		return h;
 	}
-	const Context inputs = recall(p, linear(t, x, s->backward[0].input), m->settings.window);
+	Context c = context_copied(
+		t, kv_cache_append(b, r->backward_inputs, linear(t, x, r->backward[0].input), s->window));
 
-	if (states || m->settings.layers > 1)
-		return rerun_prefixes(p, m, s, h, inputs, states);
-	return join(t, m, s, h, recurrent_over(t, m, s->backward[0], inputs, true, true));
+	if (!states && s->layers == 1)
+		return join(b, r, h, recurrent_over(b, r->backward[0], c, true, true));
+	c = expand(t, c);
+	Tensor *forward = expand(t, context_copied(t, kv_cache_append(b, r->forward_states, h, s->window))).rows;
+	Tensor *backward = recurrent_over(b, r->backward[0], c, true, false);
+
+	for (int i = 1; i < s->layers; i++) {
+		c.rows = dropout(t, concat(t, forward, backward), b->dropout.hidden / 2, NULL);
+		forward = recurrent_ranges(b, r->forward[i], c, false);
+		backward = recurrent_ranges(b, r->backward[i], c, true);
+	}
+	if (states)
+		*states = context_with(c, concat(t, forward, backward));
+	forward = context_ends(t, context_with(c, forward), true);
+	return join(b, r, forward, context_ends(t, context_with(c, backward), false));
 }

@@ -1,21 +1,21 @@
-/* rnn_stack.h: the recurrent layers of a next-word model, in one direction or in both.
+/* rnn_stack.h: the recurrent layers of a language model, in one direction or in both.
  *
  * A Bi-LSTM that predicts the next word may read only the prefix: forwards, and backwards from the prefix's last word
  * for `window` words. In the first layer the forward states and the backward inputs are the same for every prefix, so
  * they are computed once a sentence. Layers above it see states that differ by prefix, and rerun on each window.
  */
 #pragma once
-#include "layer/layers.h"
+#include "layer/recurrent.h"
 
 typedef struct {
-	Recurrent forward[MAX_LAYERS], backward[MAX_LAYERS];
+	Recurrent forward[MAX_RECURRENT_LAYERS], backward[MAX_RECURRENT_LAYERS];
 	Linear merge; /* residual form: adds the backward state to the forward one, instead of setting it beside it */
-	int width;    /* of the result */
-} Stack;
+	CacheSlot forward_states, backward_inputs;
+	int width, state_width; /* of the result, and of the top states of both directions side by side */
+} RnnStack;
 
-Stack stack_new(Model *m, Cell cell, int in);
+RnnStack rnn_stack_new(Network *n, Cell cell, int in);
 /* A row for each position: the top layer's last state in each direction. If `states` is not NULL, it receives each
- * prefix's top states, both directions side by side, at every word of its window; the stack must go both ways.
+ * prefix's top states at every word of its window; the stack must then go both ways.
  */
-Tensor *stack_run(Batch *p, const Model *m, const Stack *s, Tensor *x, Context *states);
-int stack_state_width(const Model *m); /* of those states */
+Tensor *rnn_stack_run(const Batch *b, const Hparams *s, const RnnStack *r, Tensor *x, Context *states);

@@ -1,133 +1,149 @@
 #include "layer/transformer.h"
 
-enum { GROUP_ROWS = 576 /* read at once: enough to keep the products busy, and few enough to stay in the cache */ };
+#include "layer/softmax_head.h"
 
-const SizePreset fine_tuning_tiers[] = {
-	{0, "dropout=0.1 weight-decay=0.01 lr=1e-4 cooldown=0.9 batch=8 epochs=3 patience=2"},
-	{1000000, "batch=32 epochs=1"},
-	{0},
-};
+enum { MICRO_BATCH_ROWS = 432 };
 
-Linear transformer_linear(Model *m, const char *stem, const char *part, int in, int out)
+Linear transformer_linear(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out)
 {
-	const bool by_input = m->pretrained->family == &gpt2_family;
-	Tensor *w = weights_add(&m->weights, by_input ? in : out, by_input ? out : in, 0, "%s.%s.weight", stem, part);
+	Tensor *w =
+		weights_add(&n->weights, t->by_input ? in : out, t->by_input ? out : in, 0, "%s.%s.weight", stem, part);
 
-	w->by_input = by_input;
-	w->packed_only = m->use.fixed && packed_floats(w->value, !by_input, m->use.precision);
-	return (Linear){w, weights_add(&m->weights, 1, out, 0, "%s.%s.bias", stem, part)};
+	w->by_input = t->by_input;
+	if (n->options.inference && packed_floats(w->value, !w->by_input, n->options.precision))
+		w->storage = STORAGE_PACKED;
+	return (Linear){.w = w, .b = weights_add(&n->weights, 1, out, 0, "%s.%s.bias", stem, part)};
 }
 
-Norm transformer_norm(Model *m, const char *stem, const char *part)
+Norm transformer_norm(Network *n, const char *stem, const char *part)
 {
-	const char *dot = *stem ? "." : "";
-	Tensor *gain = weights_add(&m->weights, 1, m->pretrained->width, 0, "%s%s%s.gain", stem, dot, part);
+	char *name = string_printf("%s%s%s", stem, *stem ? "." : "", part);
+	const Norm norm = norm_new(n, name, n->hparams.transformer.width, (float)n->hparams.transformer.epsilon);
 
-	return (Norm){gain, weights_add(&m->weights, 1, m->pretrained->width, 0, "%s%s%s.bias", stem, dot, part),
-	              m->pretrained->epsilon};
+	free(name);
+	return norm;
 }
 
-void transformer_layers(Model *m, const char *name, void *body,
-                        void (*declare)(Model *m, void *body, int number, const char *stem))
+void transformer_head_build(Network *n, const char *weight, const char *bias)
 {
-	if (m->settings.freeze > m->pretrained->layers)
-		fail_usage("--freeze %d: the model has %d layers", m->settings.freeze, m->pretrained->layers);
-	for (int i = 0; i < model_depth(m); i++) {
-		char *stem = string_printf("%s.%d", name, i);
+	const TransformerConfig *c = &n->hparams.transformer;
+	SoftmaxHead *h = ARENA_NEW(&n->arena, SoftmaxHead, 1);
+	Linear output = {.w = c->tied ? n->embedding
+	                              : weights_add(&n->weights, c->vocab_size, c->width, 0, "%s", weight)};
 
-		declare(m, body, i, stem);
-		if (i < m->settings.freeze)
-			m->weights.frozen = m->weights.list.count;
-		free(stem);
+	output.b = bias ? weights_add(&n->weights, 1, c->vocab_size, 0, "%s", bias) : NULL;
+	*h = softmax_head(output, PRECISION_16);
+	n->head = &h->head;
+}
+
+static Tensor *embed(const Batch *b, const Network *n)
+{
+	const Transformer *body = n->body;
+	Tape *t = b->tape;
+	int *places = TAPE_NEW(t, int, b->rows), *first_type = TAPE_NEW(t, int, b->rows);
+
+	for (int i = 0; i < b->rows; i++) {
+		places[i] = batch_position(b, i) - b->sequences[b->sequence[i]].origin;
+		first_type[i] = 0;
 	}
-	m->width = m->pretrained->width;
+	Tensor *x = gather(t, n->embedding, (const int *)b->ids, b->rows, 1);
+
+	x = add(t, x, 1, gather(t, body->positions, places, b->rows, 1));
+	if (body->token_types)
+		x = add(t, x, 1, gather(t, body->token_types, first_type, b->rows, 1));
+	return dropout(t, body->embedding_norm.gain ? layer_norm(t, x, body->embedding_norm) : x, b->dropout.hidden,
+	               NULL);
 }
 
-Tensor *transformer_output(Model *m, const char *name)
+static Tensor *self_attention(const Batch *b, const Network *n, const TransformerBlock *block, Tensor *x)
 {
-	const Pretrained *p = m->pretrained;
+	const int width = n->hparams.transformer.width, heads = n->hparams.transformer.heads,
+		  head_width = width / heads;
+	Tape *t = b->tape;
+	Tensor *qkv = block->qkv.w ? linear(t, x, block->qkv) : NULL;
+	Tensor *queries = qkv ? columns(t, qkv, 0, width) : linear(t, x, block->query);
+	Tensor *keys = qkv ? columns(t, qkv, width, width) : linear(t, x, block->key);
+	Tensor *values = qkv ? columns(t, qkv, 2 * width, width) : linear(t, x, block->value);
+	const Attention a = {.queries = queries,
+	                     .keys = batch_window(b, block->keys, keys, 0, n->bidirectional),
+	                     .values = batch_window(b, block->values, values, 0, n->bidirectional),
+	                     .heads = heads,
+	                     .scale = 1 / sqrtf((float)head_width),
+	                     .dropout = b->dropout.hidden};
 
-	return p->tied ? m->input.embedding : weights_add(&m->weights, p->rows, p->width, 0, "%s", name);
+	return linear(t, attention(t, a).output, block->attention_output);
 }
 
-Tensor *transformer_words(Batch *p, const Model *m, Tensor *positions)
+static Tensor *feed_forward(const Batch *b, const Network *n, const TransformerBlock *block, Tensor *x)
 {
-	Tape *t = p->tape;
-	int *rows = TAPE_NEW(t, int, p->rows), *places = TAPE_NEW(t, int, p->rows);
+	return linear(b->tape, activate(b->tape, linear(b->tape, x, block->ffn_up), n->hparams.transformer.activation),
+	              block->ffn_down);
+}
 
-	for (int i = 0; i < p->rows; i++) {
-		rows[i] = pretrained_row(m->pretrained, p->ids[i]);
-		places[i] = batch_position(p, i) - p->items[p->sequence[i]].window;
+static Tensor *run_block(const Batch *b, const Network *n, int number, Tensor *x)
+{
+	const Transformer *body = n->body;
+	const TransformerBlock *block = &body->blocks[number];
+	Tape *t = b->tape;
+
+	for (int half = 0; half < 2; half++) {
+		const Norm norm = half ? block->ffn_norm : block->attention_norm;
+		Tensor *branch = (half ? feed_forward : self_attention)(b, n, block,
+		                                                        body->pre_norm ? layer_norm(t, x, norm) : x);
+
+		x = add(t, x, 1, dropout(t, branch, b->dropout.hidden, NULL));
+		x = body->pre_norm ? x : layer_norm(t, x, norm);
 	}
-	return add(t, gather(t, m->input.embedding, rows, p->rows, 1), 1, gather(t, positions, places, p->rows, 1));
+	return x;
 }
 
-Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear ffn_up, Linear ffn_down)
+/* Blocks that need no gradient are not recorded, and give their memory back one by one. */
+static Tensor *hidden_states(const Batch *b, const Network *n)
 {
-	Tensor *h = activate(t, linear(t, x, ffn_up), m->pretrained->activation);
-
-	return dropout(t, linear(t, h, ffn_down), m->settings.dropout, NULL);
-}
-
-/* Layers that need no gradient are not recorded, and give their memory back one by one. */
-Tensor *transformer_states(Batch *p, const Model *m)
-{
-	const Family *family = m->pretrained->family;
-	Tape *t = p->tape;
+	const Transformer *body = n->body;
+	Tape *t = b->tape;
 	const bool recording = t->recording;
-	const int depth = model_depth(m), unrecorded = recording ? m->settings.freeze : depth;
-	Tensor *x = unrecorded ? tape_tensor(t, p->rows, m->width) : family->embed(p, m);
+	const int unrecorded = recording ? n->frozen_layers : body->depth;
+	Tensor *x = unrecorded ? tape_tensor(t, b->rows, n->hparams.transformer.width) : embed(b, n);
 	const ArenaMark mark = t->arena.top;
 
 	t->recording = false;
 	if (unrecorded)
-		mat_copy(x->value, family->embed(p, m)->value);
+		mat_copy(x->value, embed(b, n)->value);
 	for (int i = 0; i < unrecorded; i++) {
-		mat_copy(x->value, family->layer(p, m, i, x)->value);
+		mat_copy(x->value, run_block(b, n, i, x)->value);
 		arena_release(&t->arena, mark);
 	}
 	t->recording = recording;
-	for (int i = unrecorded; i < depth; i++)
-		x = family->layer(p, m, i, x);
-	return family->finish && depth == m->pretrained->layers ? family->finish(t, m, x) : x;
+	for (int i = unrecorded; i < body->depth; i++)
+		x = run_block(b, n, i, x);
+	return body->final_norm.gain && body->depth == n->hparams.transformer.layers
+	               ? layer_norm(t, x, body->final_norm)
+	               : x;
 }
 
-static int count_wanted(const Interval *wanted, int count)
+void transformer_build(Network *n, Transformer *t, const char *name, BlockBuilder *declare)
 {
-	int rows = 0;
+	const TransformerConfig *c = &n->hparams.transformer;
+	const int layer = n->options.headless ? n->options.layer : LAYER_LAST;
 
-	for (int i = 0; i < count; i++)
-		rows += wanted[i].to - wanted[i].from;
-	return rows;
-}
+	if (MAX(n->frozen_layers, layer) > c->layers)
+		fail_usage("--%s %d: the model has %d layers", layer > c->layers ? "layer" : "freeze",
+		           MAX(n->frozen_layers, layer), c->layers);
+	t->depth = layer == LAYER_LAST ? c->layers : layer == LAYER_FOR_SCORES ? c->layers - c->layers / 4 : layer;
+	t->blocks = ARENA_NEW(&n->arena, TransformerBlock, t->depth);
+	for (int i = 0; i < t->depth; i++) {
+		char *stem = string_printf("%s.%d", name, i);
 
-static Tensor *read_group(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count)
-{
-	Batch pass = batch_begin(t, sequences, count);
-	int *index = TAPE_NEW(t, int, count_wanted(wanted, count)), rows = 0;
-
-	for (int i = 0; i < count; i++)
-		for (int position = wanted[i].from; position < wanted[i].to; position++)
-			index[rows++] = pass.sequences[i].from + position;
-	return gather(t, transformer_states(&pass, m), index, rows, 1);
-}
-
-Tensor *transformer_read(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count)
-{
-	if (t->recording)
-		return read_group(t, m, sequences, wanted, count);
-	Tensor *all = tape_tensor(t, count_wanted(wanted, count), m->width);
-	const ArenaMark mark = t->arena.top;
-
-	for (int first = 0, done = 0, end; first < count; first = end) {
-		end = first + 1;
-		for (int rows = sequences[first].to; end < count && (rows += sequences[end].to) <= GROUP_ROWS;)
-			end++;
-		const Mat states = read_group(t, m, sequences + first, wanted + first, end - first)->value;
-
-		mat_copy(mat_rows(all->value, done, states.rows), states);
-		done += states.rows;
-		arena_release(&t->arena, mark);
+		t->blocks[i] = (TransformerBlock){.keys = network_slot(n)};
+		t->blocks[i].values = network_slot(n);
+		declare(n, t, &t->blocks[i], stem);
+		if (i < n->frozen_layers)
+			n->weights.frozen = n->weights.list.count;
+		free(stem);
 	}
-	return all;
+	n->body = t;
+	n->micro_batch = MICRO_BATCH_ROWS;
+	n->hidden_states = hidden_states;
+	n->vectors_out = (VectorLayout){.directions = 1, .layers = 1, .units = c->width, .depth = 1 + t->depth};
 }

@@ -1,43 +1,32 @@
-/* transformer.h: what BERT and GPT-2 share. Their weights have the names that transformers gives them, less its prefix.
+/* transformer.h: a stack of transformer blocks, whose weights have the names that transformers gives, less its prefix.
  */
 #pragma once
-#include "model/model.h"
+#include "layer/network.h"
 
 typedef struct {
-	const char *layers, *width, *heads, *inner, *positions, *activation, *epsilon;
-} ConfigKeys;
+	Linear qkv;               /* as one map, */
+	Linear query, key, value; /* or as three */
+	Linear attention_output, ffn_up, ffn_down;
+	Norm attention_norm, ffn_norm;
+	CacheSlot keys, values;
+} TransformerBlock;
 
-struct Family {
-	Architecture architecture;
-	const char *class_name; /* in transformers */
-	const char *prefix;     /* of the names of the body's weights */
-	ConfigKeys keys;
-	Activation activation; /* where config.json is silent */
-	float epsilon;
-	bool causal; /* a position sees no later one */
-	Tensor *(*embed)(Batch *p, const Model *m);
-	Tensor *(*layer)(Batch *p, const Model *m, int number, Tensor *x);
-	Tensor *(*finish)(Tape *t, const Model *m, Tensor *x); /* after the last layer; may be NULL */
-};
+/* A part that an architecture does not declare is left out. */
+typedef struct {
+	bool pre_norm; /* each norm comes before its branch, not after the sum */
+	bool by_input; /* the weights of linear maps lie [in, out] */
+	Tensor *positions, *token_types;
+	Norm embedding_norm, final_norm;
+	TransformerBlock *blocks;
+	int depth; /* the blocks that it has: fewer than the checkpoint's if only a lower layer is wanted */
+} Transformer;
 
-extern const Family gpt2_family, bert_family;
-extern const SizePreset fine_tuning_tiers[];
+typedef void BlockBuilder(Network *n, const Transformer *t, TransformerBlock *block, const char *stem);
 
-/* The papers give no settings for fine-tuning; these are the defaults of transformers' Trainer. */
-#define FINE_TUNING_PAPER "dropout=0.1 lr=5e-5 cooldown=1 batch=8 epochs=3 patience=0 keep=last hold-out=0"
-
-/* For a build function. The names are "STEM.PART.weight" and "STEM.PART.bias". */
-Linear transformer_linear(Model *m, const char *stem, const char *part, int in, int out);
-Norm transformer_norm(Model *m, const char *stem, const char *part);
-/* Calls `declare` with the stem "NAME.N" for each layer that the model is to have, and freezes the lowest. */
-void transformer_layers(Model *m, const char *name, void *body,
-                        void (*declare)(Model *m, void *body, int number, const char *stem));
-Tensor *transformer_output(Model *m, const char *name); /* the embedding, or if it is not tied a weight of that name */
-
-/* For a layer. */
-Tensor *transformer_words(Batch *p, const Model *m, Tensor *positions); /* each row's embedding plus its position's */
-Tensor *transformer_feed(Tape *t, const Model *m, Tensor *x, Linear ffn_up, Linear ffn_down); /* with its dropout */
-Tensor *transformer_states(Batch *p, const Model *m); /* after all the layers that the model has */
-
-/* The states at the positions wanted[i] of each sequence, end to end. Each is fed whole, and fits the context. */
-Tensor *transformer_read(Tape *t, const Model *m, const Sequence *sequences, const Interval *wanted, int count);
+/* Calls `declare` with the stem "NAME.N" for each block, and freezes the lowest. n->body must start with `t`. */
+void transformer_build(Network *n, Transformer *t, const char *name, BlockBuilder *declare);
+/* These declare weights whose names start with "STEM.PART". */
+Linear transformer_linear(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out);
+Norm transformer_norm(Network *n, const char *stem, const char *part);
+/* A softmax head on the embedding, or if that is not tied on a weight of this name. The bias's name may be NULL. */
+void transformer_head_build(Network *n, const char *weight, const char *bias);

@@ -3,8 +3,6 @@
 #include <libgen.h>
 #include <unistd.h>
 
-#include "arch/bilm.h"
-#include "base/unicode.h"
 #include "io/atomic_file.h"
 #include "model/huggingface.h"
 #include "model/model_file.h"
@@ -21,9 +19,10 @@ struct Embedder {
 	bool lower; /* it has no capitals, so words are lower-cased for it */
 };
 
+/* A model of subwords has an empty one. */
 static const Vocab *vocab_of(const Embedder *e)
 {
-	return e->model ? &e->model->vocab : &e->table.vocab;
+	return e->model && !e->name.layout.depth ? e->model->network.processor.tokenizer->words : &e->table.vocab;
 }
 
 static Mat table_of(const Embedder *e)
@@ -31,17 +30,17 @@ static Mat table_of(const Embedder *e)
 	return mat_of(e->table.values.at, (int)vocab_size(&e->table.vocab), e->table.width);
 }
 
-/* Of a large model only the biases, the gains and the embedding's first row: training changes those too. */
-static uint64_t hash_model(const Model *m)
+/* Of a transformer only the biases, the gains and the embedding's first row are hashed: training changes those too. */
+static uint64_t hash_network(const Network *n)
 {
 	uint64_t hash = 0;
 
-	if (!m->pretrained)
-		return weights_hash(m->weights.values);
-	for (size_t i = 0; i < m->weights.list.count; i++) {
-		const Tensor *weight = &m->weights.list.at[i]->tensor;
+	if (!n->vectors_out.depth)
+		return weights_hash(n->weights.values);
+	for (size_t i = 0; i < n->weights.list.count; i++) {
+		const Tensor *weight = &n->weights.list.at[i]->tensor;
 
-		if (weight->value.rows == 1 || weight == m->input.embedding)
+		if (weight->value.rows == 1 || weight == n->embedding)
 			hash = hash_pair(hash, weights_hash(mat_of(weight->value.data, 1, weight->value.cols)));
 	}
 	return hash;
@@ -54,27 +53,24 @@ static Embedder *named(Embedder *e, const char *path, Pooling pooling, uint64_t 
 		e->name.path = string_printf("%s", path);
 	e->name.checksum = hash_pair(hash_span(buffer_span(&vocab_of(e)->words.keys)), hash);
 	e->name.pooling = (int)pooling;
-	e->lower = !e->name.depth && !vocab_has_capitals(vocab_of(e));
+	e->lower = !e->name.layout.depth && !vocab_has_capitals(vocab_of(e));
 	return e;
 }
 
 Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision)
 {
 	Embedder *e = NEW(Embedder, 1);
-	const Model *m = e->model =
-		model_load(path, (LoadOptions){.fixed = true, .precision = precision, .vectors = true, .layer = layer});
+	const Model *m = e->model = model_load(
+		path, (LoadOptions){.inference = true, .precision = precision, .headless = true, .layer = layer});
 
-	if (!m->pretrained && model_task(m) != TASK_VECTORS)
+	e->name.layout = m->network.vectors_out;
+	if (!m->network.hidden_states)
 		fail("%s: a %s model gives no vectors: train -m bilm makes one that does", path, m->architecture->name);
-	if (m->pretrained && pooling == POOL_WEIGHTED)
+	if (!m->network.processor.tokenizer->words && pooling == POOL_WEIGHTED)
 		fail_usage("--pool weighted needs word frequencies, which %s does not have", m->architecture->name);
-	if (!m->pretrained && layer != LAYER_LAST)
+	if (!e->name.layout.depth && layer != LAYER_LAST)
 		fail_usage("--layer applies to BERT and GPT-2: a bilm gives all its layers");
-	e->name = m->pretrained
-	                  ? (EmbedderName){.directions = 1, .layers = 1, .units = m->width, .depth = 1 + model_depth(m)}
-	                  : (EmbedderName){
-				    .directions = 2, .layers = 1 + m->settings.layers, .units = m->settings.hidden};
-	return named(e, path, pooling, hash_model(m));
+	return named(e, path, pooling, hash_network(&m->network));
 }
 
 Embedder *embedder_of_table(const char *path, Pooling pooling)
@@ -83,7 +79,7 @@ Embedder *embedder_of_table(const char *path, Pooling pooling)
 	Reader *in = reader_open_file(path);
 
 	e->table = word_vectors_read(in);
-	e->name = (EmbedderName){.directions = 1, .layers = 1, .units = e->table.width};
+	e->name = (EmbedderName){.layout = {.directions = 1, .layers = 1, .units = e->table.width}};
 	reader_close(in);
 	return named(e, path, pooling, weights_hash(table_of(e)));
 }
@@ -92,9 +88,10 @@ static Embedder *reopened(const EmbedderName *name, const char *path, Precision 
 {
 	if (access(path, R_OK) != 0 || !(atomic_file_is_regular(path) || huggingface_is_at(path)))
 		return NULL;
-	if (!name->depth && name->directions == 1)
+	if (!name->layout.depth && name->layout.directions == 1)
 		return embedder_of_table(path, (Pooling)name->pooling);
-	return embedder_of_model(path, (Pooling)name->pooling, name->depth ? name->depth - 1 : LAYER_LAST, precision);
+	return embedder_of_model(path, (Pooling)name->pooling, name->layout.depth ? name->layout.depth - 1 : LAYER_LAST,
+	                         precision);
 }
 
 Embedder *embedder_find(const EmbedderName *name, const char *model_path, Precision precision)
@@ -128,7 +125,7 @@ const EmbedderName *embedder_name(const Embedder *e)
 
 Precision embedder_precision(const Embedder *e)
 {
-	return e->model ? e->model->use.precision : PRECISION_32;
+	return e->model ? e->model->network.options.precision : PRECISION_32;
 }
 
 void embedder_free(Embedder *e)
@@ -141,57 +138,48 @@ void embedder_free(Embedder *e)
 	free(e);
 }
 
-/* The pass with the embedder's own ids, in which every marker is ID_BOS, and with a spelling for each row. */
-static Batch translated(const Embedder *e, const Batch *p, const Vocab *vocab)
+/* Gives the batch with the embedder's own ids, in which bos stands for eos too, and with a spelling for each row. */
+static Batch translated(const Embedder *e, const Batch *b, const Vocab *vocab)
 {
-	Id *ids = TAPE_NEW(p->tape, Id, p->rows);
-	Span *words = TAPE_NEW(p->tape, Span, p->rows);
-	Sequence *items = TAPE_NEW(p->tape, Sequence, p->count);
-	Batch own = *p;
-	Buffer lower = {0};
+	Id *ids = TAPE_NEW(b->tape, Id, b->rows);
+	Span *words = TAPE_NEW(b->tape, Span, b->rows);
+	Sequence *sequences = TAPE_NEW(b->tape, Sequence, b->count);
+	Batch own = *b;
+	Buffer scratch = {0};
 
-	for (int row = 0; row < p->rows; row++) {
-		words[row] = bare_word(batch_word(p, vocab, row));
-		if (e->lower) {
-			lower.count = 0;
-			unicode_lower(&lower, words[row]);
-			words[row] = (Span){
-				memcpy(TAPE_NEW(p->tape, char, lower.count), buffer_span(&lower).data, lower.count),
-				lower.count};
-		}
-		ids[row] = words[row].size ? vocab_find(vocab_of(e), words[row]) : ID_BOS;
-	}
-	for (int i = 0; i < p->count; i++) {
-		const int first = p->sequences[i].from, length = p->sequences[i].to - first;
+	for (int row = 0; row < b->rows; row++) {
+		const Span token = batch_word(b, vocab, row),
+			   word = e->lower ? lower_word(&scratch, token) : bare_word(token);
 
-		items[i] = (Sequence){.ids = ids + first,
-		                      .to = length,
-		                      .state = p->items[i].state,
-		                      .words = words + first,
-		                      .word_count = length};
+		words[row] = (Span){memcpy(TAPE_NEW(b->tape, char, word.size), word.data, word.size), word.size};
+		ids[row] = word.size ? vocab_find(vocab_of(e), word) : ID_BOS;
 	}
-	free(lower.at);
-	own.items = items;
+	for (int i = 0; i < b->count; i++) {
+		const int first = b->spans[i].from, length = b->spans[i].to - first;
+
+		sequences[i] = (Sequence){.ids = ids + first,
+		                          .to = length,
+		                          .cache = b->sequences[i].cache,
+		                          .words = words + first,
+		                          .word_count = length};
+	}
+	free(scratch.at);
+	own.sequences = sequences;
 	own.ids = ids;
 	return own;
 }
 
-static void look_up(const Embedder *e, const Batch *own, Mat vectors)
-{
-	mat_gather(vectors, table_of(e), (const int *)own->ids);
-}
-
-/* Runs one direction over each item's words, after a start marker, and puts the states in their words' rows. */
-static void read_direction(const Embedder *e, const Batch *own, bool reversed, Mat vectors)
+/* Runs one direction over each sequence's words, after a bos, and puts the states in their words' rows. */
+static void read_direction(const Network *n, const Batch *own, bool reversed, Mat vectors)
 {
 	Tape *t = own->tape;
 	Id *ids = TAPE_NEW(t, Id, own->rows + own->count);
 	Span *words = TAPE_NEW(t, Span, own->rows + own->count);
-	Sequence *items = TAPE_NEW(t, Sequence, own->count);
+	Sequence *sequences = TAPE_NEW(t, Sequence, own->count);
 	int *place = TAPE_NEW(t, int, own->rows), next = 0;
 
 	for (int i = 0; i < own->count; i++) {
-		const Interval rows = own->sequences[i];
+		const Interval rows = own->spans[i];
 		const int first = next;
 
 		ids[next++] = ID_BOS;
@@ -201,18 +189,16 @@ static void read_direction(const Embedder *e, const Batch *own, bool reversed, M
 			place[row] = own->ids[row] == ID_BOS ? NO_ROW : next;
 			if (place[row] != NO_ROW) {
 				ids[next] = own->ids[row];
-				words[next++] = own->items[i].words[row - rows.from];
+				words[next++] = own->sequences[i].words[row - rows.from];
 			}
 		}
-		items[i] = (Sequence){.ids = ids + first,
-		                      .to = next - first,
-		                      .words = words + first,
-		                      .word_count = next - first,
-		                      .reversed = reversed};
+		sequences[i] = (Sequence){.ids = ids + first,
+		                          .to = next - first,
+		                          .words = words + first,
+		                          .word_count = next - first,
+		                          .reversed = reversed};
 	}
-	Batch pass = batch_begin(t, items, own->count);
-
-	mat_gather(vectors, bilm_layers(&pass, e->model)->value, place);
+	mat_gather(vectors, n->hidden_states(batch_new(t, sequences, own->count, own->dropout), n)->value, place);
 }
 
 /* Both kinds of embedder list their words commonest first, so Zipf's law gives a frequency from an id. */
@@ -232,43 +218,53 @@ static Mat pooled(const Embedder *e, const Batch *own, Mat vectors)
 	for (int i = 0; i < own->count; i++) {
 		float total = 0;
 
-		for (int row = own->sequences[i].from; row < own->sequences[i].to; row++)
+		for (int row = own->spans[i].from; row < own->spans[i].to; row++)
 			total += pooling_weight(e, own->ids[row]);
-		for (int row = own->sequences[i].from; total > 0 && row < own->sequences[i].to; row++)
+		for (int row = own->spans[i].from; total > 0 && row < own->spans[i].to; row++)
 			mat_add(mat_rows(means, i, 1), pooling_weight(e, own->ids[row]) / total,
 			        mat_rows(vectors, row, 1));
 	}
 	return means;
 }
 
-Mat embedder_read(const Embedder *e, const Batch *p, const Vocab *vocab)
+Mat embedder_read(const Embedder *e, const Batch *b, const Vocab *vocab)
 {
-	const Batch own = translated(e, p, vocab);
-	const Mat vectors = tape_mat(p->tape, p->rows, embedder_width(&e->name));
-	const ArenaMark mark = p->tape->arena.top;
+	const Batch own = translated(e, b, vocab);
+	const Mat vectors = tape_mat(b->tape, b->rows, vector_width(e->name.layout));
+	const ArenaMark mark = b->tape->arena.top;
 
 	if (!e->model)
-		look_up(e, &own, vectors);
-	if (e->name.depth)
-		subword_vectors(e->model, &own, vectors);
-	for (int direction = 0; e->name.directions == 2 && direction < 2; direction++) {
-		read_direction(e, &own, direction, mat_cols(vectors, direction * vectors.cols / 2, vectors.cols / 2));
-		arena_release(&p->tape->arena, mark);
+		mat_gather(vectors, table_of(e), (const int *)own.ids);
+	if (e->name.layout.depth)
+		subword_vectors(&e->model->network, &own, vectors);
+	for (int direction = 0; e->name.layout.directions == 2 && direction < 2; direction++) {
+		read_direction(&e->model->network, &own, direction,
+		               mat_cols(vectors, direction * vectors.cols / 2, vectors.cols / 2));
+		arena_release(&b->tape->arena, mark);
 	}
-	arena_release(&p->tape->arena, mark);
+	arena_release(&b->tape->arena, mark);
 	return e->name.pooling ? pooled(e, &own, vectors) : vectors;
 }
 
-Mat embedder_read_forwards(const Embedder *e, Batch *p, const Vocab *vocab)
+void embedder_serve(const Embedder *e, Batch *b, const Network *n)
 {
-	Batch own = translated(e, p, vocab);
-	const Mat vectors = e->model ? bilm_layers(&own, e->model)->value : tape_mat(p->tape, p->rows, e->table.width);
+	Batch *read = b->sources ? b->sources : b;
 
-	if (!e->model)
-		look_up(e, &own, vectors);
-	for (int row = 0; row < p->rows; row++)
+	if (!read->rows)
+		return;
+	if (b->sources || !e->model) {
+		read->vectors = embedder_read(e, read, n->processor.tokenizer->words);
+		if (e->name.pooling)
+			read->vectors =
+				gather(b->tape, tape_constant(b->tape, read->vectors), read->sequence, read->rows, 1)
+					->value;
+		return;
+	}
+	Batch own = translated(e, b, n->processor.tokenizer->words);
+
+	own.first_slot = n->cache_slots;
+	b->vectors = e->model->network.hidden_states(&own, &e->model->network)->value;
+	for (int row = 0; row < b->rows; row++)
 		if (own.ids[row] == ID_BOS)
-			mat_fill(mat_rows(vectors, row, 1), 0);
-	p->memos = own.memos;
-	return vectors;
+			mat_fill(mat_rows(b->vectors, row, 1), 0);
 }

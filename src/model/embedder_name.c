@@ -1,4 +1,4 @@
-#include "model/embedder.h"
+#include "model/embedder_name.h"
 
 #include <inttypes.h>
 
@@ -10,11 +10,11 @@ void embedder_name_store(const EmbedderName *name, FrameWriter *w)
 		return;
 	frame_put_text(w, "embedder", "%s", name->path);
 	frame_put_text(w, "embedder.checksum", "%" PRIu64, name->checksum);
-	frame_put_text(w, "embedder.directions", "%d", name->directions);
-	frame_put_text(w, "embedder.layers", "%d", name->layers);
-	frame_put_text(w, "embedder.units", "%d", name->units);
-	if (name->depth)
-		frame_put_text(w, "embedder.layer", "%d", name->depth - 1);
+	frame_put_text(w, "embedder.directions", "%d", name->layout.directions);
+	frame_put_text(w, "embedder.layers", "%d", name->layout.layers);
+	frame_put_text(w, "embedder.units", "%d", name->layout.units);
+	if (name->layout.depth)
+		frame_put_text(w, "embedder.layer", "%d", name->layout.depth - 1);
 	frame_put_text(w, "embedder.pooling", "%d", name->pooling);
 }
 
@@ -26,10 +26,10 @@ EmbedderName embedder_name_load(const Frame *f)
 		return (EmbedderName){0};
 	EmbedderName name = {.path = string_printf("%s", path), .checksum = frame_number(f, "embedder.checksum")};
 
-	name.directions = frame_int(f, "embedder.directions", 1, 2);
-	name.layers = frame_int(f, "embedder.layers", 1, 64);
-	name.units = frame_int(f, "embedder.units", 1, MAX_WIDTH / name.directions / name.layers);
-	name.depth = frame_text(f, "embedder.layer") ? 1 + frame_int(f, "embedder.layer", 0, MAX_WIDTH) : 0;
+	name.layout.directions = frame_int(f, "embedder.directions", 1, 2);
+	name.layout.layers = frame_int(f, "embedder.layers", 1, 64);
+	name.layout.units = frame_int(f, "embedder.units", 1, MAX_WIDTH / name.layout.directions / name.layout.layers);
+	name.layout.depth = frame_text(f, "embedder.layer") ? 1 + frame_int(f, "embedder.layer", 0, MAX_WIDTH) : 0;
 	name.pooling = frame_int(f, "embedder.pooling", POOL_NONE, POOL_WEIGHTED);
 	return name;
 }
@@ -44,6 +44,6 @@ EmbedderName embedder_name_copy(const EmbedderName *name)
 
 bool embedder_name_equal(const EmbedderName *a, const EmbedderName *b)
 {
-	return a->checksum == b->checksum && a->directions == b->directions && a->layers == b->layers &&
-	       a->units == b->units && a->depth == b->depth && a->pooling == b->pooling;
+	return a->checksum == b->checksum && !memcmp(&a->layout, &b->layout, sizeof a->layout) &&
+	       a->pooling == b->pooling;
 }

@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "arch/presets.h"
 #include "io/atomic_file.h"
 #include "io/json_file.h"
-#include "layer/transformer.h"
-#include "model/model_file.h"
+#include "model/huggingface_config.h"
+#include "model/registry.h"
+#include "model/weight_loader.h"
+#include "token/subword_tokenizer.h"
 
-#define CONFIG "config.json"
+#define CONFIG_FILE "config.json"
 #define WEIGHTS "%s/model.safetensors"
 
 bool huggingface_is_at(const char *path)
@@ -35,7 +36,8 @@ static char *their_name(const Model *m, const Weight *weight, bool prefixed, boo
 		ending = greek ? ".gamma" : ".weight";
 	else if (greek && strstr(name, "LayerNorm.bias"))
 		ending = ".beta";
-	return string_printf("%s%.*s%s", prefixed && !in_head ? m->pretrained->family->prefix : "", stem, name, ending);
+	return string_printf("%s%.*s%s", prefixed && !in_head ? m->architecture->huggingface->prefix : "", stem, name,
+	                     ending);
 }
 
 static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f, float *offset)
@@ -51,16 +53,16 @@ static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f
 	return their_name(m, weight, true, false);
 }
 
-Model *huggingface_load(const char *folder, LoadOptions use)
+Model *huggingface_load(const char *folder, LoadOptions options)
 {
-	json_t *config = json_file_read(folder, CONFIG, 0);
-	const Architecture *a = &pretrained_family(config, folder)->architecture;
+	json_t *config = json_file_read(folder, CONFIG_FILE, 0);
+	ModelSpec spec = {.architecture = huggingface_architecture(config, folder), .options = options};
 	char *path = string_printf(WEIGHTS, folder);
 	Frame *f = frame_map(path);
-	Model *m = model_declare((Model){.architecture = a,
-	                                 .settings = recipe_default(a, 0),
-	                                 .pretrained = pretrained_new(config, subword_open(folder), folder),
-	                                 .use = use});
+
+	spec.recipe = architecture_defaults(spec.architecture, 0);
+	huggingface_configure(&spec, config, subword_open(folder), folder);
+	Model *m = model_new(spec);
 
 	model_read_weights(m, f, name_in_folder);
 	frame_free(f);
@@ -102,20 +104,21 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 
 void huggingface_export(const Model *m, const char *folder)
 {
-	json_t *config = json_copy(m->pretrained->config);
+	json_t *config = json_copy(m->config);
 	char *path = string_printf(WEIGHTS, folder);
 	FrameWriter *w = frame_begin(NULL);
 	FILE *out = atomic_file_begin(path);
 
 	frame_put_text(w, "format", "pt");
-	for (size_t i = 0; i < m->weights.list.count; i++)
-		put_weight(m, m->weights.list.at[i], w);
+	for (size_t i = 0; i < m->network.weights.list.count; i++)
+		put_weight(m, m->network.weights.list.at[i], w);
 	frame_end(w, out, path);
 	atomic_file_commit(out, path);
-	subword_export(m->pretrained->pieces, folder);
-	json_object_update_new(config, json_pack("{s[s] ss ss}", "architectures", m->pretrained->family->class_name,
-	                                         "dtype", "float32", "torch_dtype", "float32"));
-	json_file_write(config, folder, CONFIG);
+	subword_export(subword_tokenizer_vocab(m->network.processor.tokenizer), folder);
+	json_object_update_new(config,
+	                       json_pack("{s[s] ss ss}", "architectures", m->architecture->huggingface->class_name,
+	                                 "dtype", "float32", "torch_dtype", "float32"));
+	json_file_write(config, folder, CONFIG_FILE);
 	json_decref(config);
 	free(path);
 }

@@ -1,58 +1,31 @@
 #include "model/model.h"
 
-#include "layer/head.h"
-#include "layer/input.h"
-#include "layer/transformer.h"
+enum { MAX_PAIR_WORDS = 4096, MAX_LABELLED_WORDS = 1 << 15, ENCODER_SLOT = 0 };
 
-enum {
-	LONGEST_UNBOUNDED = 256,
-	LONGEST_PAIR = 4096,
-	LONGEST_LABELLED = 1 << 15,
-	LONGEST_TEXT = 1 << 28,
-	PREFIX_ROWS_PER_ROW = 16
-};
-
-static const Architecture *const architectures[] = {
-	&canblwo_architecture,          &rnn_architecture,  &lstm_architecture,    &bilstm_architecture,
-	&bilstm_attention_architecture, &bilm_architecture, &seq2seq_architecture, &extract_architecture,
-	&tagger_architecture,
-};
-
-const char *const *architecture_names(void)
+Model *model_new(ModelSpec spec)
 {
-	static const char *names[COUNT_OF(architectures) + 1];
-
-	for (size_t i = 0; i < COUNT_OF(architectures); i++)
-		names[i] = architectures[i]->name;
-	return names;
-}
-
-const Architecture *architecture_named(const char *name)
-{
-	for (size_t i = 0; i < COUNT_OF(architectures); i++)
-		if (strcmp(architectures[i]->name, name) == 0)
-			return architectures[i];
-	return NULL;
-}
-
-Model *model_declare(Model outline)
-{
+	const Architecture *a = spec.architecture;
 	Model *m = NEW(Model, 1);
 
-	*m = outline;
-	if (!m->pretrained)
-		input_build(m);
-	m->body = m->architecture->build(m);
-	if (!m->pretrained)
-		head_build(m);
-	return m;
-}
-
-Model *model_new(Model outline)
-{
-	Model *m = model_declare(outline);
-
-	weights_allocate(&m->weights);
+	*m = (Model){
+		.architecture = a, .config = spec.config, .embedder = spec.embedder, .training = spec.recipe.training};
+	m->network = (Network){
+		.hparams = spec.recipe.hparams,
+		.options = spec.options,
+		.processor = {.task = a->task,
+	                      .tokenizer = spec.tokenizer,
+	                      .target_tokenizer = spec.labels ? spec.labels : spec.tokenizer,
+	                      .reads_words = spec.tokenizer->truecaser,
+	                      .max_words = spec.labels ? MAX_LABELLED_WORDS
+	                                   : a->encode ? MAX_PAIR_WORDS
+	                                               : MAX_TEXT_WORDS},
+		.vectors_in = spec.embedder.layout,
+		.pooled_in = spec.embedder.pooling,
+		.frozen_layers = m->training.freeze,
+		.cache_slots = ENCODER_SLOT + 1,
+		.context = INT32_MAX,
+	};
+	a->build(&m->network);
 	return m;
 }
 
@@ -60,65 +33,28 @@ void model_free(Model *m)
 {
 	if (!m)
 		return;
-	backoff_free(m->head.ngrams);
-	free(m->head.narrow.packed.panels);
-	free(m->head.deviations);
-	weights_free(&m->weights);
-	pretrained_free(m->pretrained);
-	vocab_free(&m->vocab);
-	vocab_free(&m->spellings);
-	vocab_free(&m->labels);
-	free(m->vectors.path);
-	embedder_free(m->embedder);
-	free(m->body);
+	const Processor *p = &m->network.processor;
+
+	if (p->target_tokenizer != p->tokenizer)
+		p->target_tokenizer->free(p->target_tokenizer);
+	if (p->tokenizer) /* unless a model that is fine-tuned from this one has taken it over */
+		p->tokenizer->free(p->tokenizer);
+	weights_free(&m->network.weights);
+	arena_free(&m->network.arena);
+	json_decref(m->config);
+	backoff_free(m->mix.ngrams);
+	free(m->embedder.path);
 	free(m);
 }
 
-Features model_run(const Model *m, Batch *p)
+Features model_forward(const Model *m, Batch *b)
 {
-	return m->architecture ? head_prepare(m, p, m->architecture->run(p, m)) : (Features){0};
-}
+	const Network *n = &m->network;
 
-int model_longest_text(const Model *m)
-{
-	const Settings *s = &m->settings;
+	if (b->sources)
+		b->encoded = source_cache(b, ENCODER_SLOT,
+		                          b->sources->rows ? m->architecture->encode(b->sources, n) : (Context){0});
+	const Features f = m->architecture->forward(b, n);
 
-	if ((s->backward && !s->window) || ((s->heads || (s->pointer && !model_reads_source(m))) && !s->span))
-		return LONGEST_UNBOUNDED;
-	return model_gives_labels(m) ? LONGEST_LABELLED : model_reads_source(m) ? LONGEST_PAIR : LONGEST_TEXT;
-}
-
-bool model_reads_any_length(const Model *m)
-{
-	return model_longest_text(m) == LONGEST_TEXT;
-}
-
-int model_row_cost(const Model *m, int position)
-{
-	const Settings *s = &m->settings;
-
-	if (model_rereads(m))
-		return MIN(position + BERT_MARKS, m->pretrained->positions);
-	return 1 + (s->backward ? MIN(position, s->window ? s->window : position) / PREFIX_ROWS_PER_ROW : 0);
-}
-
-bool model_rereads(const Model *m)
-{
-	return m->pretrained && !m->pretrained->family->causal;
-}
-
-int model_context(const Model *m)
-{
-	return m->pretrained && m->pretrained->family->causal ? m->pretrained->positions : INT32_MAX;
-}
-
-int model_depth(const Model *m)
-{
-	const int layers = m->pretrained->layers;
-
-	if (!m->use.vectors || m->use.layer == LAYER_LAST)
-		return layers;
-	if (m->use.layer > layers)
-		fail_usage("--layer %d: the model has %d layers", m->use.layer, layers);
-	return m->use.layer == LAYER_FOR_SCORES ? layers - layers / 4 : m->use.layer;
+	return n->head->forward ? n->head->forward(n->head, b, f) : f;
 }

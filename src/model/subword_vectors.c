@@ -1,22 +1,19 @@
 #include "model/subword_vectors.h"
 
-#include "layer/transformer.h"
-
 enum { MARGINS_IN_CONTEXT = 8 }; /* a margin is what a piece sees at least, on each side that the model looks at */
 
 typedef struct {
-	IdList ids;
-	PieceList rows; /* of the pass, for each piece */
+	Encoding text;
+	ARRAY(int) rows; /* of the batch, for each piece */
 	ARRAY(Sequence) windows;
 	ARRAY(Interval) wanted; /* of each window; between them they hold each piece once */
 } Reading;
 
-static void cut_item(Reading *r, const Model *m, const Batch *p, int item)
+static void encode_sequence(Reading *r, const Tokenizer *tokenizer, const Batch *b, int sequence)
 {
-	const Span *words = p->items[item].words;
-	const Interval rows = p->sequences[item];
-	const size_t first = r->rows.count;
-	int *word_rows = TAPE_NEW(p->tape, int, rows.to - rows.from), count = 0;
+	const Span *words = b->sequences[sequence].words;
+	const Interval rows = b->spans[sequence];
+	int *word_rows = TAPE_NEW(b->tape, int, rows.to - rows.from), count = 0;
 	Buffer text = {0};
 
 	for (int row = rows.from; row < rows.to; row++, words++)
@@ -24,41 +21,40 @@ static void cut_item(Reading *r, const Model *m, const Batch *p, int item)
 			buffer_add_word(&text, *words);
 			word_rows[count++] = row;
 		}
-	r->ids.count = 0;
-	pretrained_cut(m->pretrained, buffer_span(&text), &r->ids, &r->rows);
-	for (size_t i = first; i < r->rows.count; i++)
-		r->rows.at[i] = word_rows[r->rows.at[i]];
+	encoding_clear(&r->text);
+	tokenizer->encode(tokenizer, buffer_span(&text), &r->text);
+	for (size_t i = 0; i < r->text.ids.count; i++)
+		ARRAY_PUSH(r->rows, word_rows[r->text.word_numbers.at[i]]);
 	free(text.at);
 }
 
-static void add_windows(Reading *r, Tape *t, const Pretrained *p)
+static void add_windows(Reading *r, Tape *t, const Network *n)
 {
-	const bool causal = p->family->causal;
-	const int total = (int)r->ids.count, marks = causal ? 1 : 2, room = p->positions - marks;
-	const int margin = p->positions / MARGINS_IN_CONTEXT;
+	const int total = (int)r->text.ids.count, positions = n->hparams.transformer.positions;
+	const int special = n->bidirectional ? 2 : 1, margin = positions / MARGINS_IN_CONTEXT;
 
 	for (int done = 0, kept; done < total; done = kept) {
-		const int from = MAX(0, done - margin), length = MIN(room, total - from);
+		const int from = MAX(0, done - margin), length = MIN(positions - special, total - from);
 		Id *ids = TAPE_NEW(t, Id, length + 2);
 
-		ids[0] = ID_BOS;
-		memcpy(ids + 1, r->ids.at + from, sizeof *ids * (size_t)length);
-		ids[length + 1] = ID_EOS;
-		kept = from + length - (causal || from + length == total ? 0 : margin);
-		ARRAY_PUSH(r->windows, (Sequence){.ids = ids, .to = length + marks});
+		ids[0] = n->processor.tokenizer->bos;
+		memcpy(ids + 1, r->text.ids.at + from, sizeof *ids * (size_t)length);
+		ids[length + 1] = n->processor.tokenizer->eos;
+		kept = from + length - (n->bidirectional && from + length < total ? margin : 0);
+		ARRAY_PUSH(r->windows, (Sequence){.ids = ids, .to = length + special});
 		ARRAY_PUSH(r->wanted, (Interval){1 + done - from, 1 + kept - from});
 	}
 }
 
-void subword_vectors(const Model *m, const Batch *p, Mat vectors)
+void subword_vectors(const Network *n, const Batch *b, Mat vectors)
 {
 	Reading r = {0};
 
-	for (int i = 0; i < p->count; i++) {
-		cut_item(&r, m, p, i);
-		add_windows(&r, p->tape, m->pretrained);
+	for (int i = 0; i < b->count; i++) {
+		encode_sequence(&r, n->processor.tokenizer, b, i);
+		add_windows(&r, b->tape, n);
 	}
-	const Mat states = transformer_read(p->tape, m, r.windows.at, r.wanted.at, (int)r.windows.count)->value;
+	const Mat states = network_read(n, b->tape, r.windows.at, r.wanted.at, (int)r.windows.count, b->dropout)->value;
 
 	mat_fill(vectors, 0);
 	for (int first = 0, end = 0; first < (int)r.rows.count; first = end) {
@@ -68,7 +64,7 @@ void subword_vectors(const Model *m, const Batch *p, Mat vectors)
 			mat_add(mat_rows(vectors, r.rows.at[first], 1), 1 / (float)(end - first),
 			        mat_rows(states, piece, 1));
 	}
-	free(r.ids.at);
+	encoding_free(&r.text);
 	free(r.rows.at);
 	free(r.windows.at);
 	free(r.wanted.at);

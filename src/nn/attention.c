@@ -1,28 +1,42 @@
 #include "nn/attention.h"
 
-#include "kernel/attention.h"
-#include "kernel/rows.h"
-#include "kernel/self_attention.h"
+#include <assert.h>
+
+#include "kernel/fused_attention.h"
 #include "kernel/softmax.h"
 #include "nn/ops.h"
 
 Context context_columns(Tape *t, Context c, int from, int count)
 {
-	Mat *apart = c.apart ? TAPE_NEW(t, Mat, c.count) : NULL;
+	RowView *cached = c.cached ? TAPE_NEW(t, RowView, c.count) : NULL;
 
-	for (int i = 0; apart && i < c.count; i++)
-		apart[i] = mat_cols(c.apart[i], from, count);
-	return (Context){columns(t, c.rows, from, count), c.ranges, c.count, apart};
+	for (int i = 0; cached && i < c.count; i++)
+		cached[i] = view_part(c.cached[i], 0, c.cached[i].mat.rows, from, count);
+	return (Context){
+		.rows = columns(t, c.rows, from, count), .ranges = c.ranges, .count = c.count, .cached = cached};
+}
+
+Context context_copied(Tape *t, Context c)
+{
+	if (!c.cached)
+		return c;
+	const Mat rows = tape_mat(t, c.rows->value.rows, c.rows->value.cols);
+
+	for (int i = 0, row = 0; i < c.count; i++)
+		for (row = MAX(row, c.ranges[i].from); row < c.ranges[i].to; row++)
+			memcpy(mat_row(rows, row), view_row(c.cached[i], row - c.ranges[i].from),
+			       sizeof(float) * (size_t)rows.cols);
+	return context_with(c, tape_constant(t, rows));
 }
 
 Tensor *context_at(Tape *t, Context c, const int *offsets)
 {
-	if (c.apart) {
-		Tensor *rows = tape_tensor(t, c.count, c.rows->value.cols);
+	if (c.cached) {
+		const Mat rows = tape_mat(t, c.count, c.rows->value.cols);
 
 		for (int i = 0; i < c.count; i++)
-			mat_copy(mat_rows(rows->value, i, 1), mat_rows(c.apart[i], offsets[i], 1));
-		return rows;
+			memcpy(mat_row(rows, i), view_row(c.cached[i], offsets[i]), sizeof(float) * (size_t)rows.cols);
+		return tape_constant(t, rows);
 	}
 	int *index = TAPE_NEW(t, int, c.count);
 
@@ -40,29 +54,49 @@ Tensor *context_ends(Tape *t, Context c, bool last)
 	return context_at(t, c, offsets);
 }
 
-static void attention_scores_backward(Tape *t, const Node *op)
+static AttentionRanges ranges_of(Attention a, Context c, float scale)
 {
-	const Tensor *queries = op->in[0], *keys = op->in[1];
-	const AttentionRanges *sight = op->detail;
-
-	(void)t;
-	attention_read(queries->grad, op->out->grad, keys->value, *sight);
-	attention_spread(keys->grad, op->out->grad, queries->value, *sight);
+	return (AttentionRanges){c.ranges, a.heads, a.kv_heads ? a.kv_heads : a.heads, scale, c.cached};
 }
 
-Tensor *attention_scores(Tape *t, Tensor *queries, Context keys, int heads)
+static AttentionRanges key_ranges(Attention a)
 {
-	const AttentionRanges *sight = TAPE_KEEP(t, AttentionRanges, keys.ranges, heads,
-	                                         sqrtf((float)heads / (float)queries->value.cols), keys.apart);
+	const Mat queries = a.queries->value;
+	const AttentionRanges r =
+		ranges_of(a, a.keys, a.scale > 0 ? a.scale : sqrtf((float)a.heads / (float)queries.cols));
+
+	assert(queries.rows == a.keys.count && queries.cols * r.kv_heads == a.keys.rows->value.cols * r.heads);
+	return r;
+}
+
+static void scores_backward(Tape *t, const Node *op)
+{
+	const Tensor *queries = op->in[0], *keys = op->in[1];
+	const AttentionRanges *ranges = op->detail;
+
+	(void)t;
+	attention_read(queries->grad, op->out->grad, keys->value, *ranges);
+	attention_spread(keys->grad, op->out->grad, queries->value, *ranges);
+}
+
+static Tensor *scores_of(Tape *t, Attention a)
+{
+	AttentionRanges *ranges = TAPE_NEW(t, AttentionRanges, 1);
 	int widest = 1;
 
-	for (int i = 0; i < keys.count; i++)
-		widest = MAX(widest, keys.ranges[i].to - keys.ranges[i].from);
-	Tensor *scores = tape_tensor(t, keys.count, heads * widest);
+	*ranges = key_ranges(a);
+	for (int i = 0; i < a.keys.count; i++)
+		widest = MAX(widest, a.keys.ranges[i].to - a.keys.ranges[i].from);
+	Tensor *scores = tape_tensor(t, a.keys.count, a.heads * widest);
 
-	attention_clear(scores->value, *sight);
-	attention_dot(scores->value, queries->value, keys.rows->value, *sight);
-	return tape_record(t, (Node){attention_scores_backward, scores, {queries, keys.rows}, sight});
+	attention_clear(scores->value, *ranges);
+	attention_dot(scores->value, a.queries->value, a.keys.rows->value, *ranges);
+	return tape_record(t, (Node){scores_backward, scores, {a.queries, a.keys.rows}, ranges});
+}
+
+Tensor *attention_scores(Tape *t, Tensor *queries, Context keys)
+{
+	return scores_of(t, (Attention){.queries = queries, .keys = keys, .heads = 1});
 }
 
 static void softmax_backward(Tape *t, const Node *op)
@@ -75,71 +109,74 @@ Tensor *softmax(Tape *t, Tensor *scores, int heads)
 {
 	Tensor *weights = tape_tensor(t, scores->value.rows, scores->value.cols);
 
+	assert(scores->value.cols % heads == 0);
 	mat_softmax(weights->value, scores->value, heads);
 	return tape_record(t, (Node){softmax_backward, weights, {scores}, TAPE_KEEP(t, int, heads)});
 }
 
-static void attention_apply_backward(Tape *t, const Node *op)
+static void apply_backward(Tape *t, const Node *op)
 {
 	const Tensor *weights = op->in[0], *values = op->in[1];
-	const AttentionRanges *sight = op->detail;
+	const AttentionRanges *ranges = op->detail;
 
 	(void)t;
-	attention_dot(weights->grad, op->out->grad, values->value, *sight);
-	attention_spread(values->grad, weights->value, op->out->grad, *sight);
+	attention_dot(weights->grad, op->out->grad, values->value, *ranges);
+	attention_spread(values->grad, weights->value, op->out->grad, *ranges);
 }
 
-Tensor *attention_apply(Tape *t, Tensor *weights, Context values, int heads)
+static Tensor *apply(Tape *t, Tensor *weights, Attention a)
 {
-	const AttentionRanges *sight = TAPE_KEEP(t, AttentionRanges, values.ranges, heads, 1, values.apart);
-	Tensor *y = tape_tensor(t, values.count, values.rows->value.cols);
+	AttentionRanges *ranges = TAPE_NEW(t, AttentionRanges, 1);
+
+	*ranges = ranges_of(a, a.values, 1);
+	assert(weights->value.rows == a.values.count);
+	Tensor *y = tape_tensor(t, a.values.count, a.values.rows->value.cols / ranges->kv_heads * a.heads);
 
 	mat_fill(y->value, 0);
-	attention_read(y->value, weights->value, values.rows->value, *sight);
-	return tape_record(t, (Node){attention_apply_backward, y, {weights, values.rows}, sight});
+	attention_read(y->value, weights->value, a.values.rows->value, *ranges);
+	return tape_record(t, (Node){apply_backward, y, {weights, a.values.rows}, ranges});
 }
 
-typedef struct {
-	Attending attending;
-	Heads heads;
-} Attended;
-
-static Mat rows_of(const Tensor *x, bool gradient, Interval rows)
+Tensor *attention_apply(Tape *t, Tensor *weights, Context values)
 {
-	return mat_rows(gradient ? x->grad : x->value, rows.from, rows.to - rows.from);
+	return apply(t, weights, (Attention){.values = values, .heads = 1});
 }
 
-static const AttentionViews *exchanges(Tape *t, Attending a, const Tensor *result, bool gradients)
+static AttentionOperands values_of(const Node *op)
 {
-	const int cols = result->value.cols;
-	AttentionViews *list = TAPE_NEW(t, AttentionViews, a.count);
-
-	for (int i = 0; i < a.count; i++) {
-		const Interval rows = a.sequences[i];
-
-		list[i] = (AttentionViews){
-			rows_of(a.queries, gradients, rows),
-			a.remembered ? mat_cols(a.remembered[i], 0, cols) : rows_of(a.keys, gradients, rows),
-			a.remembered ? mat_cols(a.remembered[i], cols, cols) : rows_of(a.values, gradients, rows),
-			rows_of(result, gradients, rows)};
-	}
-	return list;
+	return (AttentionOperands){op->in[0]->value, op->in[1]->value, op->in[2]->value, op->out->value};
 }
 
-static void attend_backward(Tape *t, const Node *op)
+static void fused_backward(Tape *t, const Node *op)
 {
-	const Attended *a = op->detail;
-
-	self_attention_backward(exchanges(t, a->attending, op->out, false), exchanges(t, a->attending, op->out, true),
-	                        a->attending.count, a->heads);
+	(void)t;
+	fused_attention(values_of(op),
+	                &(AttentionOperands){op->in[0]->grad, op->in[1]->grad, op->in[2]->grad, op->out->grad},
+	                *(const FusedAttention *)op->detail);
 }
 
-Tensor *attend(Tape *t, Attending a, int heads, bool causal, double rate)
+static Tensor *fused(Tape *t, Attention a)
 {
-	const Mask mask = t->recording ? (Mask){(float)rate, random_bits(&t->random), NULL} : (Mask){0};
-	const Attended *detail = TAPE_KEEP(t, Attended, a, {heads, causal, mask});
-	Tensor *y = tape_tensor(t, a.queries->value.rows, a.queries->value.cols);
+	const FusedAttention *how =
+		TAPE_KEEP(t, FusedAttention, .keys = key_ranges(a), .values = ranges_of(a, a.values, 1),
+	                  .dropout = {(float)a.dropout, a.dropout > 0 ? random_bits(&t->random) : 0, NULL});
+	const Node op = {fused_backward,
+	                 tape_tensor(t, a.keys.count, a.queries->value.cols),
+	                 {a.queries, a.keys.rows, a.values.rows},
+	                 how};
 
-	self_attention(exchanges(t, a, y, false), a.count, detail->heads);
-	return tape_record(t, (Node){attend_backward, y, {NULL}, detail});
+	assert(a.values.rows->value.cols == a.keys.rows->value.cols);
+	fused_attention(values_of(&op), NULL, *how);
+	return tape_record(t, op);
+}
+
+Attended attention(Tape *t, Attention a)
+{
+	if (!a.keep_weights && !a.bias)
+		return (Attended){.output = fused(t, a)};
+	Tensor *scores = a.bias ? add(t, scores_of(t, a), 1, a.bias) : scores_of(t, a);
+	Tensor *weights = softmax(t, scores, a.heads);
+
+	return (Attended){
+		.output = apply(t, dropout(t, weights, a.dropout, NULL), a), .scores = scores, .weights = weights};
 }

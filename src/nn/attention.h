@@ -1,38 +1,42 @@
-/* attention.h: attention, as match, softmax and blend. A pointer or a plot takes the weights from between them. */
+/* attention.h: scaled dot-product attention, and its two halves for pointers and weighted sums. */
 #pragma once
+#include "kernel/attention.h"
 #include "nn/tape.h"
 
-/* What each of `count` queries may look at. */
+/* The rows that each of `count` queries may look at. */
 typedef struct {
 	Tensor *rows;
 	const Interval *ranges; /* of rows, one for each query; their ends never fall */
 	int count;
-	const Mat *apart; /* as in Sight; only while nothing is recorded */
+	const RowView *cached; /* as in AttentionRanges; only while no gradient is recorded */
 } Context;
 
-/* Scaled dot products [count, heads x the widest range], with minus infinity past the end of a range. */
-Tensor *attention_scores(Tape *t, Tensor *queries, Context keys, int heads);
-Tensor *softmax(Tape *t, Tensor *scores, int heads);
-Tensor *attention_apply(Tape *t, Tensor *weights, Context values, int heads); /* [count, values' cols] */
-
-/* Sequences that attend to themselves. */
 typedef struct {
-	Tensor *queries, *keys, *values;
-	const Interval *sequences; /* of their rows */
-	int count;
-	/* If not NULL, in place of `keys` and `values`: for each sequence both side by side, earlier passes' included.
-	 */
-	const Mat *remembered;
-} Attending;
+	Tensor *queries;
+	Context keys, values; /* with the same ranges */
+	int heads, kv_heads;  /* 0 key-value heads means one for each head */
+	float scale;          /* 0 means 1 / sqrt(a head's width) */
+	Tensor *bias;         /* added to the scores, or NULL */
+	double dropout;       /* on the weights */
+	bool keep_weights;    /* without this or a bias, ranges must suit fused_attention, which is then used */
+} Attention;
 
-/* All three steps as one op, which keeps no weights, with dropout on them at this rate while training. */
-Tensor *attend(Tape *t, Attending a, int heads, bool causal, double rate);
+typedef struct {
+	Tensor *output;
+	Tensor *scores, *weights; /* if kept: [count, heads x the widest range], before and after the softmax */
+} Attended;
+
+Attended attention(Tape *t, Attention a);
+Tensor *attention_scores(Tape *t, Tensor *queries, Context keys);  /* of one head; minus infinity past a range's end */
+Tensor *attention_apply(Tape *t, Tensor *weights, Context values); /* of one head: [count, the values' cols] */
+Tensor *softmax(Tape *t, Tensor *scores, int heads);
 
 static inline Context context_with(Context c, Tensor *rows)
 {
-	return (Context){rows, c.ranges, c.count, NULL};
+	return (Context){.rows = rows, .ranges = c.ranges, .count = c.count};
 }
 
 Context context_columns(Tape *t, Context c, int from, int count);
+Context context_copied(Tape *t, Context c);                 /* with any cached rows copied into `rows`, for other ops */
 Tensor *context_at(Tape *t, Context c, const int *offsets); /* one row of each range */
 Tensor *context_ends(Tape *t, Context c, bool last);

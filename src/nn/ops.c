@@ -1,5 +1,7 @@
 #include "nn/ops.h"
 
+#include <assert.h>
+
 void linear_gradients(Tape *t, Mat x, Mat dx, Linear p, Packed w, Mat dy)
 {
 	if (dx.data)
@@ -24,6 +26,8 @@ Tensor *linear(Tape *t, Tensor *x, Linear p)
 	Tensor *y = tape_tensor(t, x->value.rows, p.w->by_input ? p.w->value.cols : p.w->value.rows);
 	const ArenaMark mark = t->arena.top;
 
+	assert(x->value.cols == (p.w->by_input ? p.w->value.rows : p.w->value.cols) &&
+	       (!p.b || p.b->value.cols == y->value.cols));
 	matmul_bias(y->value, x->value, tape_forwards(t, p.w), linear_bias(p));
 	arena_release(&t->arena, mark);
 	return tape_record(t, (Node){linear_backward, y, {x, p.w, p.b}, NULL});
@@ -46,6 +50,7 @@ Tensor *add(Tape *t, Tensor *x, float scale, Tensor *z)
 {
 	Tensor *y = shaped_like(t, z);
 
+	assert(!x || (x->value.rows == z->value.rows && x->value.cols == z->value.cols));
 	mat_sum(y->value, x ? x->value : (Mat){0}, scale, z->value);
 	return tape_record(t, (Node){add_backward, y, {x, z}, TAPE_KEEP(t, float, scale)});
 }
@@ -79,6 +84,7 @@ Tensor *layer_norm(Tape *t, Tensor *x, Norm p)
 	Tensor *y = shaped_like(t, x);
 	Mat *moments = TAPE_NEW(t, Mat, 1);
 
+	assert(p.gain->value.cols == x->value.cols);
 	*moments = tape_mat(t, x->value.rows, 2);
 	mat_layer_norm(y->value, *moments, x->value, p.gain->value.data, p.bias->value.data, p.epsilon);
 	return tape_record(t, (Node){layer_norm_backward, y, {x, p.gain, p.bias}, moments});
@@ -93,7 +99,7 @@ static void dropout_backward(Tape *t, const Node *op)
 
 Tensor *dropout(Tape *t, Tensor *x, double rate, const int *groups)
 {
-	if (!t->recording || rate == 0)
+	if (rate == 0)
 		return x;
 	const Mask *mask = TAPE_KEEP(t, Mask, (float)rate, random_bits(&t->random), groups);
 	Tensor *y = shaped_like(t, x);
@@ -143,6 +149,7 @@ Tensor *concat(Tape *t, Tensor *left, Tensor *right)
 {
 	Tensor *y = tape_tensor(t, left->value.rows, left->value.cols + right->value.cols);
 
+	assert(left->value.rows == right->value.rows);
 	mat_copy(mat_cols(y->value, 0, left->value.cols), left->value);
 	mat_copy(mat_cols(y->value, left->value.cols, right->value.cols), right->value);
 	return tape_record(t, (Node){concat_backward, y, {left, right}, NULL});
@@ -150,11 +157,13 @@ Tensor *concat(Tape *t, Tensor *left, Tensor *right)
 
 Tensor *columns(Tape *t, Tensor *x, int from, int count)
 {
+	assert(from >= 0 && from + count <= x->value.cols);
 	return TAPE_KEEP(t, Tensor, .value = mat_cols(x->value, from, count), .grad = mat_cols(x->grad, from, count));
 }
 
 Tensor *reshape(Tape *t, Tensor *x, int rows, int cols)
 {
+	assert(x->value.stride == x->value.cols && mat_size(x->value) == (size_t)rows * (size_t)cols);
 	return TAPE_KEEP(t, Tensor, .value = mat_of(x->value.data, rows, cols),
 	                 .grad = mat_of(x->grad.data, rows, cols));
 }

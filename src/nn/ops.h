@@ -26,7 +26,7 @@ Tensor *linear(Tape *t, Tensor *x, Linear p);            /* x W' + b */
 Tensor *add(Tape *t, Tensor *x, float scale, Tensor *z); /* x + scale z; x may be NULL */
 Tensor *activate(Tape *t, Tensor *x, Activation f);
 Tensor *layer_norm(Tape *t, Tensor *x, Norm p);
-/* While training, zeroes a share of x and scales up the rest. `groups` is as in Mask. */
+/* Zeroes a share of x and scales up the rest. `groups` is as in Mask. */
 Tensor *dropout(Tape *t, Tensor *x, double rate, const int *groups);
 
 /* [rows, parts x cols]: `parts` rows of x side by side, as in mat_gather. Embedding and convolution both start here. */

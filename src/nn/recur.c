@@ -144,7 +144,7 @@ Tensor *recur(Tape *t, Tensor *inputs, Tensor *u, Recurrence r)
 	const int units = u->value.cols;
 	Tensor *y = tape_tensor(t, r.last_only ? r.count : inputs->value.rows, units);
 
-	assert(!(r.carry.data && t->recording));
+	assert(inputs->value.cols == cell_gates(r.cell) * units && !(r.carry.data && t->recording));
 	if (!r.count)
 		return y;
 	const Plan *p = plan(t, r, inputs->value.rows, units);

@@ -80,9 +80,9 @@ void tensor_pack(Tensor *w, Mat value, Precision precision)
 
 Packed tape_forwards(Tape *t, Tensor *w)
 {
-	if (!w->lasting || (t->recording && w->grad.data))
+	if (w->storage == STORAGE_STEP || (t->recording && w->grad.data))
 		return tape_pack(t, w->value, !w->by_input);
-	if (!w->packed_only && (!w->packed.panels || w->packed.precision != t->precision))
+	if (w->storage == STORAGE_FLOATS && (!w->packed.panels || w->packed.precision != t->precision))
 		tensor_pack(w, w->value, t->precision);
 	return w->packed;
 }

@@ -9,14 +9,18 @@
 #include "base/random.h"
 #include "kernel/matmul.h"
 
+typedef enum {
+	STORAGE_STEP,   /* floats that last for one step */
+	STORAGE_FLOATS, /* a weight as floats, which is packed when it is needed and again after it changes */
+	STORAGE_PACKED, /* a weight with no floats: it only ever multiplies forwards, at one precision */
+} Storage;
+
 typedef struct {
 	Mat value;
 	Mat grad; /* absent unless gradients are wanted */
-	/* For weights: */
-	bool by_input;    /* it lies [in, out], not [out, in] */
-	bool lasting;     /* `packed` may outlive the step */
-	bool packed_only; /* its value is absent: it only ever multiplies forwards, at one precision */
-	Packed packed;    /* to multiply forwards; owned, and without panels until it is needed */
+	Storage storage;
+	bool by_input; /* a weight that lies [in, out], not [out, in] */
+	Packed packed; /* to multiply forwards; owned, and without panels until it is needed */
 } Tensor;
 
 typedef struct Tape Tape;
@@ -31,7 +35,7 @@ struct Node {
 struct Tape {
 	Arena arena;
 	ARRAY(Node) nodes;
-	bool recording; /* training: gradients are kept and dropout is on */
+	bool recording; /* gradients are wanted */
 	Random random;
 	Precision precision; /* of products */
 };

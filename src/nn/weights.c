@@ -18,7 +18,7 @@ Tensor *weights_add(Weights *w, int rows, int cols, float deviation, const char 
 		fail("out of memory");
 	va_end(arguments);
 	weight->deviation = deviation;
-	weight->tensor = (Tensor){.value = mat_of(NULL, rows, cols), .lasting = true};
+	weight->tensor = (Tensor){.value = mat_of(NULL, rows, cols), .storage = STORAGE_FLOATS};
 	ARRAY_PUSH(w->list, weight);
 	return &weight->tensor;
 }
@@ -30,7 +30,7 @@ static size_t rounded_up(size_t count, size_t unit)
 
 static size_t floats_of(const Weight *weight)
 {
-	return weight->tensor.packed_only ? 0 : rounded_up(mat_size(weight->tensor.value), ALIGNMENT);
+	return weight->tensor.storage == STORAGE_PACKED ? 0 : rounded_up(mat_size(weight->tensor.value), ALIGNMENT);
 }
 
 Mat weights_new_block(Mat shape)
@@ -71,28 +71,28 @@ void weights_allocate(Weights *w)
 		Tensor *x = &w->list.at[i]->tensor;
 
 		next = i == w->frozen ? w->learning.data : next;
-		x->value.data = x->packed_only ? NULL : next;
+		x->value.data = x->storage == STORAGE_PACKED ? NULL : next;
 		next += floats_of(w->list.at[i]);
 	}
 }
 
-float *weights_room(const Weights *w)
+float *weights_scratch(const Weights *w)
 {
 	size_t largest = 0;
 
 	for (size_t i = 0; i < w->list.count; i++)
-		if (w->list.at[i]->tensor.packed_only)
+		if (w->list.at[i]->tensor.storage == STORAGE_PACKED)
 			largest = MAX(largest, mat_size(w->list.at[i]->tensor.value));
 	return memory_unset(largest, sizeof(float));
 }
 
-void weight_load(Weight *weight, Stored stored, float offset, Precision precision, float *room)
+void weight_load(Weight *weight, Stored stored, float offset, Precision precision, float *scratch)
 {
 	Tensor *x = &weight->tensor;
-	const Mat value = x->packed_only ? mat_of(room, x->value.rows, x->value.cols) : x->value;
+	const Mat value = x->storage == STORAGE_PACKED ? mat_of(scratch, x->value.rows, x->value.cols) : x->value;
 
 	mat_convert(value, stored, offset);
-	if (x->packed_only)
+	if (x->storage == STORAGE_PACKED)
 		tensor_pack(x, value, precision);
 }
 

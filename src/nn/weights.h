@@ -25,9 +25,9 @@ void weights_randomise(Weights *w, uint64_t seed);
 void weights_want_gradients(Weights *w);
 Mat weights_new_block(Mat shape); /* zeros in the shape of `values` or `learning`; free its data */
 Mat weights_part(const Weights *w, const Weight *part, Mat block); /* where that weight lies in a block like `values` */
-float *weights_room(const Weights *w);                             /* enough for weight_load; the caller frees it */
-/* Sets a weight to `stored` plus `offset`; at this precision if it is packed_only. */
-void weight_load(Weight *weight, Stored stored, float offset, Precision precision, float *room);
+float *weights_scratch(const Weights *w);                          /* enough for weight_load; the caller frees it */
+/* Sets a weight to `stored` plus `offset`; at this precision if it is STORAGE_PACKED. */
+void weight_load(Weight *weight, Stored stored, float offset, Precision precision, float *scratch);
 uint64_t weights_hash(Mat values);                        /* of rows with no gaps between them */
 void weights_changed(Weights *w);                         /* call it after writing to `learning` */
 Weight *weights_find(const Weights *w, const char *name); /* among those that learn, or NULL */

@@ -7,7 +7,7 @@
 #include "base/scan.h"
 #include "base/unicode.h"
 #include "io/reader.h"
-#include "token/subword_private.h"
+#include "token/bpe.h"
 
 enum { NO_RANK = INT_MAX, STRIDE = 32 };
 
@@ -31,7 +31,7 @@ static int byte_of(CodePoint letter)
 	return letter_of(byte) == letter ? (int)byte : -1;
 }
 
-void bpe_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
+void bpe_bytes(const SubwordVocab *p, int id, Buffer *bytes)
 {
 	const Span spelling = subword_spelling(p, id);
 
@@ -39,7 +39,7 @@ void bpe_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
 		buffer_put(bytes, (char)byte_of(unicode_next(spelling, &at)));
 }
 
-bool bpe_holds(const SubwordTokenizer *p, int id, unsigned char byte)
+bool bpe_holds(const SubwordVocab *p, int id, unsigned char byte)
 {
 	const Span spelling = subword_spelling(p, id);
 	bool found = false;
@@ -49,7 +49,7 @@ bool bpe_holds(const SubwordTokenizer *p, int id, unsigned char byte)
 	return found;
 }
 
-bool bpe_starts_with_space(const SubwordTokenizer *p, int id)
+bool bpe_starts_with_space(const SubwordVocab *p, int id)
 {
 	const Span spelling = subword_spelling(p, id);
 	char bytes[3]; /* the widest space */
@@ -62,7 +62,7 @@ bool bpe_starts_with_space(const SubwordTokenizer *p, int id)
 }
 
 /* The slot that holds the pair, or the free one where it belongs. */
-static inline Merge *find_merge(const SubwordTokenizer *p, int left, int right)
+static inline Merge *find_merge(const SubwordVocab *p, int left, int right)
 {
 	for (size_t i = ((uint64_t)left << 32 | (uint32_t)right) * HASH_GOLDEN >> 36;; i++) {
 		Merge *m = &p->merges[i & p->merge_mask];
@@ -72,7 +72,7 @@ static inline Merge *find_merge(const SubwordTokenizer *p, int left, int right)
 	}
 }
 
-static void index_bytes(SubwordTokenizer *p, const char *source)
+static void index_bytes(SubwordVocab *p, const char *source)
 {
 	Buffer letter = {0};
 
@@ -88,7 +88,7 @@ static void index_bytes(SubwordTokenizer *p, const char *source)
 	free(letter.at);
 }
 
-static void index_merges(SubwordTokenizer *p, const char *source)
+static void index_merges(SubwordVocab *p, const char *source)
 {
 	Buffer joined = {0};
 	size_t slots = 1;
@@ -114,7 +114,7 @@ static void index_merges(SubwordTokenizer *p, const char *source)
 	free(joined.at);
 }
 
-void bpe_index(SubwordTokenizer *p, const char *source)
+void bpe_index(SubwordVocab *p, const char *source)
 {
 	p->sizes = NEW(int, (size_t)subword_count(p));
 	for (int id = 0; id < subword_count(p); id++) {
@@ -134,7 +134,7 @@ typedef struct {
 
 typedef ARRAY(Link) Chain;
 
-static inline void rank_link(const SubwordTokenizer *p, Link *link)
+static inline void rank_link(const SubwordVocab *p, Link *link)
 {
 	const Merge *m = find_merge(p, link[0].id, link[1].id);
 
@@ -143,7 +143,7 @@ static inline void rank_link(const SubwordTokenizer *p, Link *link)
 }
 
 /* Appends the pieces of a few bytes, in quadratic time. */
-static void merge_bytes(const SubwordTokenizer *p, Span bytes, Chain *chain, PieceList *ids)
+static void merge_bytes(const SubwordVocab *p, Span bytes, Chain *chain, PieceList *ids)
 {
 	ARRAY_RESERVE(*chain, bytes.size);
 	Link *const links = chain->at;
@@ -179,7 +179,7 @@ static void merge_bytes(const SubwordTokenizer *p, Span bytes, Chain *chain, Pie
  * pieces are taken back and merged afresh with the next stride: if the first of them comes out again, all before it
  * stand.
  */
-static void cut_word(const SubwordTokenizer *p, Span word, Chain *chain, PieceList *ids)
+static void cut_word(const SubwordVocab *p, Span word, Chain *chain, PieceList *ids)
 {
 	const size_t first = ids->count;
 
@@ -237,7 +237,7 @@ static size_t word_size(Span text)
 	return class == CLASS_SPACE && end < text.size && last ? last : end;
 }
 
-void bpe_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
+void bpe_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets)
 {
 	const size_t first = ids->count;
 	Chain chain = {0};

@@ -4,7 +4,7 @@
  * gives one.
  */
 #pragma once
-#include "base/span.h"
+#include "base/unicode.h"
 
 #define FEATURE_MARK '\x1f'
 
@@ -14,4 +14,12 @@ static inline Span bare_word(Span token)
 	const char *mark = token.size > 1 ? memchr(token.data + 1, FEATURE_MARK, token.size - 1) : NULL;
 
 	return mark ? (Span){token.data, (size_t)(mark - token.data)} : token;
+}
+
+/* The same in lower case, which replaces the contents of `scratch`. */
+static inline Span lower_word(Buffer *scratch, Span token)
+{
+	scratch->count = 0;
+	unicode_lower(scratch, bare_word(token));
+	return buffer_span(scratch);
 }

@@ -4,47 +4,21 @@
 
 #include "base/unicode.h"
 #include "io/reader.h"
-#include "token/subword_private.h"
+#include "token/bpe.h"
+#include "token/wordpiece.h"
 
-int subword_count(const SubwordTokenizer *p)
-{
-	return (int)table_size(&p->spellings);
-}
-
-SpecialIds subword_special_ids(const SubwordTokenizer *p)
-{
-	return p->marks;
-}
-
-Span subword_spelling(const SubwordTokenizer *p, int id)
-{
-	return table_key(&p->spellings, (uint32_t)id);
-}
-
-int subword_find(const SubwordTokenizer *p, Span spelling)
-{
-	const uint32_t number = table_find(&p->spellings, spelling);
-
-	return number == TABLE_ABSENT ? -1 : (int)number;
-}
-
-bool subword_special(const SubwordTokenizer *p, int id)
-{
-	return p->special[id];
-}
-
-bool subword_starts_word(const SubwordTokenizer *p, int id)
+bool subword_starts_word(const SubwordVocab *p, int id)
 {
 	return p->kind == SUBWORD_BPE ? bpe_starts_with_space(p, id)
 	                              : !span_starts(subword_spelling(p, id), WORDPIECE_PREFIX);
 }
 
-bool subword_ends_line(const SubwordTokenizer *p, int id)
+bool subword_ends_line(const SubwordVocab *p, int id)
 {
 	return p->kind == SUBWORD_BPE && bpe_holds(p, id, '\n');
 }
 
-void subword_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
+void subword_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets)
 {
 	(p->kind == SUBWORD_BPE ? bpe_encode : wordpiece_encode)(p, text, ids, offsets);
 }
@@ -71,18 +45,18 @@ static void add_mended(Buffer *text, Buffer *bytes)
 	}
 }
 
-void subword_decode(const SubwordTokenizer *p, const int *ids, int count, Buffer *text)
+void subword_decode(const SubwordVocab *p, const int *ids, int count, Buffer *text)
 {
 	Buffer bytes = {0};
 
 	for (int i = 0; i < count; i++)
-		if (!p->special[ids[i]] || ids[i] == p->marks.unknown)
+		if (!p->special[ids[i]] || ids[i] == p->special_ids.unk)
 			(p->kind == SUBWORD_BPE ? bpe_bytes : wordpiece_bytes)(p, ids[i], &bytes);
 	add_mended(text, &bytes);
 	free(bytes.at);
 }
 
-static int find_mark(SubwordTokenizer *p, const char *spelling, const char *source)
+static int find_mark(SubwordVocab *p, const char *spelling, const char *source)
 {
 	const int id = subword_find(p, span_of(spelling));
 
@@ -93,7 +67,7 @@ static int find_mark(SubwordTokenizer *p, const char *spelling, const char *sour
 	return id;
 }
 
-void subword_index(SubwordTokenizer *p, const char *source)
+void subword_index(SubwordVocab *p, const char *source)
 {
 	p->special = NEW(bool, (size_t)subword_count(p));
 	for (size_t i = 0; i < p->reserved.count; i++)
@@ -101,18 +75,18 @@ void subword_index(SubwordTokenizer *p, const char *source)
 	if (p->kind == SUBWORD_BPE) {
 		const int end = find_mark(p, "<|endoftext|>", source);
 
-		p->marks = (SpecialIds){end, end, -1, -1};
+		p->special_ids = (SpecialIds){end, end, -1, -1};
 		bpe_index(p, source);
 	} else {
-		p->marks.start = find_mark(p, "[CLS]", source);
-		p->marks.end = find_mark(p, "[SEP]", source);
-		p->marks.mask = find_mark(p, "[MASK]", source);
-		p->marks.unknown = find_mark(p, "[UNK]", source);
+		p->special_ids.bos = find_mark(p, "[CLS]", source);
+		p->special_ids.eos = find_mark(p, "[SEP]", source);
+		p->special_ids.mask = find_mark(p, "[MASK]", source);
+		p->special_ids.unk = find_mark(p, "[UNK]", source);
 		wordpiece_index(p);
 	}
 }
 
-void subword_store(const SubwordTokenizer *p, FrameWriter *w)
+void subword_store(const SubwordVocab *p, FrameWriter *w)
 {
 	const Table *t = &p->spellings;
 	uint32_t *sizes = NEW(uint32_t, table_size(t));
@@ -130,7 +104,7 @@ void subword_store(const SubwordTokenizer *p, FrameWriter *w)
 	frame_put(w, "pieces.merges", FRAME_MATRIX(FRAME_U32, p->pairs.at, p->pairs.count, 2));
 }
 
-static void load_spellings(SubwordTokenizer *p, const Frame *f)
+static void load_spellings(SubwordVocab *p, const Frame *f)
 {
 	const FrameTensor bytes = frame_get(f, "pieces.spellings", FRAME_U8);
 	const FrameTensor sizes = frame_get(f, "pieces.sizes", FRAME_U32);
@@ -146,7 +120,7 @@ static void load_spellings(SubwordTokenizer *p, const Frame *f)
 	}
 }
 
-static const int *load_ids(const SubwordTokenizer *p, const Frame *f, const char *name, size_t *count)
+static const int *load_ids(const SubwordVocab *p, const Frame *f, const char *name, size_t *count)
 {
 	const FrameTensor t = frame_get(f, name, FRAME_U32);
 
@@ -157,9 +131,9 @@ static const int *load_ids(const SubwordTokenizer *p, const Frame *f, const char
 	return t.data;
 }
 
-SubwordTokenizer *subword_load(const Frame *f)
+SubwordVocab *subword_load(const Frame *f)
 {
-	SubwordTokenizer *p = NEW(SubwordTokenizer, 1);
+	SubwordVocab *p = NEW(SubwordVocab, 1);
 	size_t count;
 
 	p->kind = (SubwordKind)frame_int(f, "pieces.kind", SUBWORD_BPE, SUBWORD_WORDPIECE);
@@ -179,7 +153,7 @@ SubwordTokenizer *subword_load(const Frame *f)
 	return p;
 }
 
-void subword_free(SubwordTokenizer *p)
+void subword_free(SubwordVocab *p)
 {
 	if (!p)
 		return;

@@ -1,15 +1,16 @@
 /* Writes tokenizer.json and tokenizer_config.json. */
 #include "io/json_file.h"
-#include "token/subword_private.h"
+#include "token/subword.h"
+#include "token/wordpiece.h"
 
-static json_t *spelling_of(const SubwordTokenizer *p, int id)
+static json_t *spelling_of(const SubwordVocab *p, int id)
 {
 	const Span spelling = subword_spelling(p, id);
 
 	return json_stringn(spelling.data, spelling.size);
 }
 
-static json_t *vocabulary_of(const SubwordTokenizer *p)
+static json_t *vocabulary_of(const SubwordVocab *p)
 {
 	json_t *vocabulary = json_object();
 
@@ -21,7 +22,7 @@ static json_t *vocabulary_of(const SubwordTokenizer *p)
 	return vocabulary;
 }
 
-static json_t *added_tokens_of(const SubwordTokenizer *p)
+static json_t *added_tokens_of(const SubwordVocab *p)
 {
 	json_t *tokens = json_array();
 
@@ -35,7 +36,7 @@ static json_t *added_tokens_of(const SubwordTokenizer *p)
 	return tokens;
 }
 
-static json_t *describe_bpe(const SubwordTokenizer *p)
+static json_t *describe_bpe(const SubwordVocab *p)
 {
 	json_t *merges = json_array();
 	json_t *bytes = json_pack("{ss sb sb}", "type", "ByteLevel", "add_prefix_space", false, "trim_offsets", false);
@@ -48,13 +49,13 @@ static json_t *describe_bpe(const SubwordTokenizer *p)
 	                 "vocab", vocabulary_of(p), "merges", merges);
 }
 
-static json_t *describe_wordpiece(const SubwordTokenizer *p)
+static json_t *describe_wordpiece(const SubwordVocab *p)
 {
 	json_t *normalizer =
 		json_pack("{ss sb sb sb sb}", "type", "BertNormalizer", "clean_text", true, "handle_chinese_chars",
 	                  p->cut_ideographs, "strip_accents", p->strip_accents, "lowercase", p->lower_case);
-	json_t *marks = json_pack("{ss s[si] s[si]}", "type", "BertProcessing", "sep", "[SEP]", p->marks.end, "cls",
-	                          "[CLS]", p->marks.start);
+	json_t *marks = json_pack("{ss s[si] s[si]}", "type", "BertProcessing", "sep", "[SEP]", p->special_ids.eos,
+	                          "cls", "[CLS]", p->special_ids.bos);
 	json_t *decoder = json_pack("{ss ss sb}", "type", "WordPiece", "prefix", WORDPIECE_PREFIX, "cleanup", true);
 	json_t *model =
 		json_pack("{ss ss ss si so}", "type", "WordPiece", "unk_token", "[UNK]", "continuing_subword_prefix",
@@ -65,7 +66,7 @@ static json_t *describe_wordpiece(const SubwordTokenizer *p)
 	                 "decoder", decoder, "model", model);
 }
 
-static json_t *config_of(const SubwordTokenizer *p)
+static json_t *config_of(const SubwordVocab *p)
 {
 	json_t *config =
 		p->kind == SUBWORD_BPE
@@ -78,7 +79,7 @@ static json_t *config_of(const SubwordTokenizer *p)
 	return config;
 }
 
-void subword_export(const SubwordTokenizer *p, const char *folder)
+void subword_export(const SubwordVocab *p, const char *folder)
 {
 	json_t *tokenizer = p->kind == SUBWORD_BPE ? describe_bpe(p) : describe_wordpiece(p), *config = config_of(p);
 

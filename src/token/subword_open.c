@@ -5,7 +5,8 @@
 #include "base/scan.h"
 #include "io/json_file.h"
 #include "io/reader.h"
-#include "token/subword_private.h"
+#include "token/subword.h"
+#include "token/wordpiece.h"
 
 static bool holds_file(const char *folder, const char *name)
 {
@@ -127,7 +128,7 @@ static int place_spelling(SpanList *spellings, Span spelling, const json_t *numb
 }
 
 /* An id that nothing spells, as after a repeated line of vocab.txt, gets a spelling that no text gives. */
-static void add_spelling(SubwordTokenizer *p, Span spelling, const char *folder)
+static void add_spelling(SubwordVocab *p, Span spelling, const char *folder)
 {
 	const uint32_t id = table_size(&p->spellings);
 	char *gap = spelling.data ? NULL : string_printf("[gap %u]", id);
@@ -137,7 +138,7 @@ static void add_spelling(SubwordTokenizer *p, Span spelling, const char *folder)
 	free(gap);
 }
 
-static void read_vocabulary(SubwordTokenizer *p, json_t *vocabulary, const json_t *added, const char *folder)
+static void read_vocabulary(SubwordVocab *p, json_t *vocabulary, const json_t *added, const char *folder)
 {
 	SpanList spellings = {0};
 	const char *key;
@@ -158,7 +159,7 @@ static void read_vocabulary(SubwordTokenizer *p, json_t *vocabulary, const json_
 }
 
 /* A merge is "left right" or ["left", "right"]. */
-static void read_merges(SubwordTokenizer *p, const json_t *merges, const char *folder)
+static void read_merges(SubwordVocab *p, const json_t *merges, const char *folder)
 {
 	for (size_t i = 0; i < json_array_size(merges); i++) {
 		const json_t *merge = json_array_get(merges, i);
@@ -206,7 +207,7 @@ static json_t *read_older_files(const char *folder)
 }
 
 /* As in transformers, tokenizer_config.json overrules the normalizer. */
-static void read_settings(SubwordTokenizer *p, json_t *tokenizer, json_t *config)
+static void read_settings(SubwordVocab *p, json_t *tokenizer, json_t *config)
 {
 	const double max_length = json_number_value(value_at(config, "model_max_length"));
 
@@ -219,7 +220,7 @@ static void read_settings(SubwordTokenizer *p, json_t *tokenizer, json_t *config
 		flag_at(config, "tokenize_chinese_chars", flag_at(tokenizer, "normalizer.handle_chinese_chars", true));
 }
 
-SubwordTokenizer *subword_open(const char *folder)
+SubwordVocab *subword_open(const char *folder)
 {
 	const char *config_file = "tokenizer_config.json";
 
@@ -232,7 +233,7 @@ SubwordTokenizer *subword_open(const char *folder)
 	if (!is_whole)
 		check_rules(config, class_rules, folder, config_file);
 	json_t *tokenizer = is_whole ? read_tokenizer(folder) : read_older_files(folder);
-	SubwordTokenizer *p = NEW(SubwordTokenizer, 1);
+	SubwordVocab *p = NEW(SubwordVocab, 1);
 
 	read_settings(p, tokenizer, config);
 	read_vocabulary(p, value_at(tokenizer, "model.vocab"), value_at(tokenizer, "added_tokens"), folder);

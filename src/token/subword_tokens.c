@@ -27,7 +27,7 @@ void subword_tokens_encode(SubwordTokens *t, Span text, Buffer *out)
 void subword_tokens_decode(SubwordTokens *t, Span tokens, const Reader *in, Buffer *out)
 {
 	const size_t start = out->count;
-	const bool keeps_spaces = subword_special_ids(t->pieces).unknown < 0; /* BPE, which loses nothing */
+	const bool keeps_spaces = t->pieces->special_ids.unk < 0; /* BPE, which loses nothing */
 
 	t->ids.count = 0;
 	for (Span token; span_token(&tokens, &token);) {

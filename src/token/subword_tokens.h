@@ -4,9 +4,9 @@
 #include "token/subword.h"
 
 typedef struct {
-	SubwordTokenizer *pieces; /* owned */
-	bool as_ids;              /* a token is a piece's id, not its spelling */
-	PieceList ids;            /* working space */
+	SubwordVocab *pieces; /* owned */
+	bool as_ids;          /* a token is a piece's id, not its spelling */
+	PieceList ids;        /* working space */
 } SubwordTokens;
 
 /* These append one field. A token that is no piece exits, naming the reader's line. */

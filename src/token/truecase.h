@@ -1,8 +1,15 @@
 /* truecase.h: capitals for the output of a model that knows its words in lower case alone. */
 #pragma once
-#include "data/example.h"
+#include "token/encoding.h"
 
-/* Appends a whole target, with a space before each word. A word keeps capitals that it has inside a sentence of the
- * source, and otherwise takes its usual spelling.
+enum { CASE_EXACT, CASE_USUAL, CASE_SENTENCE, CASE_TITLE }; /* all but the first read words in lower case */
+
+typedef struct {
+	int style;
+	Vocab spellings; /* the usual one of each word, by id */
+} Truecaser;
+
+/* Appends the word `lower`, which follows `previous` ({0} at the start). It keeps capitals that it has inside a
+ * sentence of the source, and otherwise takes its usual spelling.
  */
-void truecase_decode(const Example *e, const Model *m, const Id *ids, size_t count, Buffer *text);
+void truecase(const Truecaser *t, const Encoding *source, Id id, Span lower, Span previous, Buffer *text);

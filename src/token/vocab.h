@@ -1,10 +1,11 @@
 /* vocab.h: words and their ids.
  *
- * Unknown, start and end are ids with no spelling, so a literal "<unk>" or "</s>" is an ordinary word. Words are
+ * unk, bos and eos are ids with no spelling, so a literal "<unk>" or "</s>" is an ordinary word. Words are
  * numbered from ID_FIRST_WORD in order of first appearance. {0} is a vocabulary with no words.
  */
 #pragma once
 #include "base/table.h"
+#include "io/frame.h"
 
 typedef uint32_t Id;
 typedef ARRAY(Id) IdList;
@@ -43,6 +44,14 @@ static inline Span vocab_word(const Vocab *v, Id id)
 }
 
 bool vocab_has_capitals(const Vocab *v);
+Vocab vocab_copy(const Vocab *v); /* NULL gives an empty one */
+
+/* The words from id `first` on as a tensor of bytes, each ended by an LF. */
+void vocab_store(const Vocab *v, Id first, FrameWriter *w, const char *name);
+void vocab_load(const Frame *f, const char *name, Vocab *v); /* exits if one is already there */
+/* These two go through such a tensor word by word, and exit if it is damaged. */
+Span vocab_stored_words(const Frame *f, const char *name);
+bool vocab_next_stored(const Frame *f, Span *rest, Span *word);
 
 static inline void vocab_free(Vocab *v)
 {

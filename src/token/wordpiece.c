@@ -4,11 +4,11 @@
 #include <utf8proc.h>
 
 #include "base/scan.h"
-#include "token/subword_private.h"
+#include "token/wordpiece.h"
 
 enum { PREFIX_SIZE = sizeof WORDPIECE_PREFIX - 1 };
 
-void wordpiece_index(SubwordTokenizer *p)
+void wordpiece_index(SubwordVocab *p)
 {
 	for (int id = 0; id < subword_count(p); id++) {
 		const Span spelling = subword_spelling(p, id);
@@ -19,9 +19,9 @@ void wordpiece_index(SubwordTokenizer *p)
 	}
 }
 
-void wordpiece_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
+void wordpiece_bytes(const SubwordVocab *p, int id, Buffer *bytes)
 {
-	const bool starts_word = subword_starts_word(p, id);
+	const bool starts_word = !span_starts(subword_spelling(p, id), WORDPIECE_PREFIX);
 
 	if (starts_word)
 		buffer_put(bytes, ' ');
@@ -29,7 +29,7 @@ void wordpiece_bytes(const SubwordTokenizer *p, int id, Buffer *bytes)
 }
 
 typedef struct {
-	const SubwordTokenizer *pieces;
+	const SubwordVocab *pieces;
 	PieceList *ids, *offsets;
 	char word[4 * (WORDPIECE_MAX_WORD + 1)]; /* what is past the limit is counted but not kept */
 	size_t size, characters;
@@ -37,7 +37,7 @@ typedef struct {
 } Cutter;
 
 /* The longest piece that `text` starts with and that is longer than `least` bytes, or -1. */
-static int longest_piece(const SubwordTokenizer *p, Span text, size_t least)
+static int longest_piece(const SubwordVocab *p, Span text, size_t least)
 {
 	for (text = span_prefix(text, p->longest); text.size > least; text = span_prefix(text, text.size - 1)) {
 		const int id = subword_find(p, text);
@@ -74,7 +74,7 @@ static void end_word(Cutter *c)
 		return;
 	if (c->characters > WORDPIECE_MAX_WORD || !cover_word(c)) {
 		c->ids->count = first;
-		ARRAY_PUSH(*c->ids, c->pieces->marks.unknown);
+		ARRAY_PUSH(*c->ids, c->pieces->special_ids.unk);
 	}
 	for (size_t i = first; c->offsets && i < c->ids->count; i++)
 		ARRAY_PUSH(*c->offsets, (int)c->start);
@@ -139,7 +139,7 @@ static inline void add_character(Cutter *c, CodePoint character, size_t at, bool
 static void add_beyond_ascii(Cutter *c, CodePoint character, size_t at)
 {
 	enum { MAX_DECOMPOSITION = 4, CAPITAL_I_WITH_DOT = 0x130, DOT_ABOVE = 0x307 };
-	const SubwordTokenizer *p = c->pieces;
+	const SubwordVocab *p = c->pieces;
 	const bool ideograph = p->cut_ideographs && is_ideograph(character);
 	int32_t parts[MAX_DECOMPOSITION] = {(int32_t)character, DOT_ABOVE};
 	utf8proc_ssize_t count = p->lower_case && character == CAPITAL_I_WITH_DOT ? 2 : 1;
@@ -154,7 +154,7 @@ static void add_beyond_ascii(Cutter *c, CodePoint character, size_t at)
 	}
 }
 
-void wordpiece_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets)
+void wordpiece_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets)
 {
 	Cutter c = {.pieces = p, .ids = ids, .offsets = offsets};
 

@@ -15,9 +15,9 @@ typedef struct {
 /* One list serves saving and loading, so the two cannot disagree. */
 static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser *o, TrainState *run)
 {
-	const size_t size = mat_size(m->weights.learning);
+	const size_t size = mat_size(m->network.weights.learning);
 	const Part list[PARTS] = {
-		{"run.weights", FRAME_F32, m->weights.learning.data, size},
+		{"run.weights", FRAME_F32, m->network.weights.learning.data, size},
 		{"run.mean", FRAME_F32, o->mean.data, size},
 		{"run.square", FRAME_F32, o->square.data, size},
 		{"run.average", FRAME_F32, o->average.data, size},
@@ -26,9 +26,9 @@ static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser
 		{"run.step", FRAME_U64, &run->step, 1},
 		{"run.best_epoch", FRAME_U64, &run->best_epoch, 1},
 		{"run.best_loss", FRAME_F64, &run->best_loss, 1},
-		{"run.loss", FRAME_F64, &run->tally.loss, 1},
-		{"run.right", FRAME_F64, &run->tally.right, 1},
-		{"run.count", FRAME_F64, &run->tally.count, 1},
+		{"run.loss", FRAME_F64, &run->stats.loss, 1},
+		{"run.right", FRAME_F64, &run->stats.right, 1},
+		{"run.count", FRAME_F64, &run->stats.count, 1},
 		{"run.epoch_seconds", FRAME_F64, &run->epoch_seconds, 1},
 		{"run.seconds", FRAME_F64, &run->seconds, 1},
 	};
@@ -57,16 +57,18 @@ void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const
 
 void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run)
 {
-	Frame *f = model_read_frame(path);
+	Source *source = source_open(path);
+	Frame *f = model_read_frame(source);
 	Model *kept = model_from_frame(f, (LoadOptions){0});
-	const char *other =
-		kept->architecture != m->architecture ? "architecture" : settings_differ(&kept->settings, &m->settings);
+	const char *other = kept->architecture != m->architecture
+	                            ? "architecture"
+	                            : recipe_difference(model_recipe(kept), model_recipe(m));
 	Part parts[PARTS];
 
 	if (other)
 		frame_fail(f, "cannot resume: that run had another --%s", other);
 	if (*(const uint64_t *)frame_get_exactly(f, "run.fingerprint", FRAME_U64, 1) != run->fingerprint ||
-	    kept->weights.values.rows != run->kept.rows)
+	    kept->network.weights.values.rows != run->kept.rows)
 		frame_fail(f, "cannot resume: that run had other text, or another --init");
 	list_parts(parts, m, o, run);
 	for (const Part *p = parts; p < parts + PARTS; p++)
@@ -76,9 +78,10 @@ void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState 
 	const FrameTensor report = frame_get(f, "run.report", FRAME_U8);
 
 	buffer_add(&run->report, (Span){report.data, report.rows * report.cols});
-	mat_copy(run->kept, kept->weights.values);
-	memcpy(m->head.shares, kept->head.shares, sizeof m->head.shares);
-	weights_changed(&m->weights);
+	mat_copy(run->kept, kept->network.weights.values);
+	memcpy(m->mix.shares, kept->mix.shares, sizeof m->mix.shares);
+	weights_changed(&m->network.weights);
 	model_free(kept);
 	frame_free(f);
+	source_close(source);
 }

@@ -3,7 +3,7 @@
  * The model in it is the one kept so far, so gen and score can use a checkpoint as it is.
  */
 #pragma once
-#include "layer/head.h"
+
 #include "train/optimiser.h"
 
 /* Where a run has got to. */
@@ -14,7 +14,7 @@ typedef struct {
 	uint64_t step;
 	uint64_t best_epoch; /* 0 for none */
 	double best_loss;
-	LossStats tally; /* of this epoch so far */
+	LossStats stats; /* of this epoch so far */
 	double epoch_seconds, seconds;
 	Buffer report; /* its rows so far */
 	Mat kept;      /* the weights to be written; the model holds their n-gram shares */

@@ -1,5 +1,8 @@
 #include "train/evaluate.h"
 
+#include "infer/network_predictor.h"
+#include "infer/ngram_predictor.h"
+
 static size_t stride_for(Entries records, uint64_t most_tokens)
 {
 	uint64_t tokens = 0;
@@ -9,41 +12,46 @@ static size_t stride_for(Entries records, uint64_t most_tokens)
 	return most_tokens ? tokens / most_tokens + 1 : 1;
 }
 
-static void tally_batch(const Corpus *c, const Targets *batch, LossStats *tally, TokenVisitor *visit, void *context)
+static void add_scores(const Corpus *c, const ScoreBatch *batch, Evaluation e, LossStats *stats)
 {
-	const TargetScore *v = batch->scores.at;
+	const TargetScore *score = batch->scores.at;
 
-	for (const Sequence *item = batch->items; item < batch->items + batch->count; item++)
-		for (int position = item->asked; position < item->to; position++, v++) {
-			if (c->unlearnt && c->unlearnt[item->ids[position + 1]])
+	for (const Sequence *s = batch->sequences; s < batch->sequences + batch->count; s++)
+		for (Position at = {.sequence = s, .index = s->asked}; at.index < s->to; at.index++, score++) {
+			if (c->unlearnt && c->unlearnt[position_target(at)])
 				continue;
-			loss_stats_add(tally, (LossStats){-log((double)v->probability), v->best, 1});
-			if (visit)
-				visit(context, item, position, *v);
+			loss_stats_add(stats, (LossStats){.loss = -log((double)score->probability),
+			                                  .right = score->best,
+			                                  .count = 1});
+			if (e.visit)
+				e.visit(e.context, at, *score);
 		}
 }
 
-LossStats evaluate(const Model *m, Tape *t, Corpus *c, Entries records, uint64_t most_tokens, TokenVisitor *visit,
-                   void *context)
+LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 {
-	const size_t stride = stride_for(records, most_tokens);
-	Targets batch = {0};
-	LossStats tally = {0};
+	const size_t stride = stride_for(e.records, e.most_tokens);
+	Predictor *p = e.without_mix ? network_predictor_new(m) : mix_predictor_new(network_predictor_new(m), &m->mix);
+	ScoreBatch *batch = NEW(ScoreBatch, 1);
+	LossStats stats = {0};
 
-	for (int direction = 0; direction < model_directions(m); direction++)
-		for (size_t next = 0; next < records.count;) {
-			for (batch.count = 0; targets_have_room(&batch, m) && next < records.count;
-			     batch.count++, next += stride) {
-				const Entry entry = records.at[next];
-				const Stretch part = {
-					0, (uint32_t)MIN(entry.target + 1, most_tokens ? most_tokens : UINT32_MAX),
-					direction};
+	for (int direction = 0; direction < task_directions(p->processor->task); direction++)
+		for (size_t next = 0; next < e.records.count;) {
+			for (score_batch_clear(batch); !score_batch_is_full(batch, p) && next < e.records.count;
+			     next += stride) {
+				const Entry entry = e.records.at[next];
+				const Stretch part = {.to = (uint32_t)MIN(entry.target + 1,
+				                                          e.most_tokens ? e.most_tokens : UINT32_MAX),
+				                      .reversed = direction};
 
-				batch.items[batch.count] = corpus_item(c, m, entry, part, &batch.examples[batch.count]);
+				score_batch_add(batch, corpus_sequence(c, p->processor, entry, part,
+				                                       &batch->examples[batch->count]));
 			}
-			targets_judge(&batch, m, t, true);
-			tally_batch(c, &batch, &tally, visit, context);
+			score_batch_run(batch, p, true);
+			add_scores(c, batch, e, &stats);
 		}
-	targets_free(&batch);
-	return tally;
+	score_batch_free(batch);
+	free(batch);
+	p->free(p);
+	return stats;
 }

@@ -2,11 +2,14 @@
 #pragma once
 #include "data/corpus.h"
 #include "infer/score_batch.h"
+#include "model/model.h"
 
-typedef void TokenVisitor(void *context, const Sequence *item, int position, TargetScore score);
+typedef struct {
+	Entries records;
+	uint64_t most_tokens; /* if above 0, about this many are taken from records spread evenly among them */
+	bool without_mix;
+	void (*visit)(void *context, Position at, TargetScore score); /* if not NULL, it sees each token's score */
+	void *context;
+} Evaluation;
 
-/* On all the records, or on about `most_tokens` tokens from records spread evenly among them (0 for all). `visit`, if
- * it is not NULL, sees the verdict on each word.
- */
-LossStats evaluate(const Model *m, Tape *t, Corpus *c, Entries records, uint64_t most_tokens, TokenVisitor *visit,
-                   void *context);
+LossStats evaluate(const Model *m, Corpus *c, Evaluation e);

@@ -23,20 +23,21 @@ static void add_records(KneserNey *k, const Id *model_ids, Corpus *c, Entries re
 
 void mix_estimate(Model *m, Corpus *c, bool all)
 {
-	if (!m->settings.mix)
+	if (!m->training.mix)
 		return;
-	const size_t budget = (size_t)m->settings.mix_budget;
-	KneserNey *k = kneser_ney_new(m->settings.mix, budget);
+	const size_t budget = (size_t)m->training.mix_budget;
+	KneserNey *k = kneser_ney_new(m->training.mix, budget);
 	Id *model_ids = NEW(Id, c->counts.count);
 
 	for (Id id = ID_FIRST_WORD; id < c->counts.count; id++)
-		model_ids[id] = vocab_find(&m->vocab, vocab_word(&c->words, c->counts.at[id].bare));
-	backoff_free(m->head.ngrams);
+		model_ids[id] =
+			vocab_find(m->network.processor.tokenizer->words, vocab_word(&c->words, c->counts.at[id].bare));
+	backoff_free(m->mix.ngrams);
 	add_records(k, model_ids, c, c->train);
 	if (all)
 		add_records(k, model_ids, c, c->held_out);
 	free(model_ids);
-	m->head.ngrams = kneser_ney_finish(k, vocab_size(&m->vocab), true);
+	m->mix.ngrams = kneser_ney_finish(k, vocab_size(m->network.processor.tokenizer->words), true);
 }
 
 typedef struct {
@@ -49,14 +50,14 @@ typedef struct {
 	ARRAY(Rivals) tokens;
 } Fitting;
 
-static void note_token(void *context, const Sequence *item, int position, TargetScore score)
+static void note_token(void *context, Position at, TargetScore score)
 {
 	Fitting *f = context;
-	const size_t length = (size_t)position + 1;
+	const size_t length = (size_t)at.index + 1;
 
-	ARRAY_PUSH(f->tokens,
-	           (Rivals){score.probability, backoff_probability(f->ngrams, item->ids, length, item->ids[length]),
-	                    backoff_matched(f->ngrams, item->ids, length)});
+	ARRAY_PUSH(f->tokens, (Rivals){score.probability,
+	                               backoff_probability(f->ngrams, at.sequence->ids, length, position_target(at)),
+	                               backoff_matched(f->ngrams, at.sequence->ids, length)});
 }
 
 /* Expectation maximisation (Jelinek and Mercer, 1980): a share becomes the n-grams' mean part in the mix. */
@@ -80,15 +81,15 @@ static float best_share(const Fitting *f, int matched)
 	return (float)share;
 }
 
-void mix_fit(Model *m, Tape *t, Corpus *c)
+void mix_fit(Model *m, Corpus *c)
 {
-	const Model alone = model_without_mix(m);
-	Fitting f = {m->head.ngrams, {0}};
+	Fitting f = {m->mix.ngrams, {0}};
 
 	if (!f.ngrams)
 		return;
-	evaluate(&alone, t, c, c->held_out, FITTING_TOKENS, note_token, &f);
+	evaluate(m, c,
+	         (Evaluation){c->held_out, FITTING_TOKENS, .without_mix = true, .visit = note_token, .context = &f});
 	for (int matched = 0; matched < backoff_order(f.ngrams); matched++)
-		m->head.shares[matched] = best_share(&f, matched);
+		m->mix.shares[matched] = best_share(&f, matched);
 	free(f.tokens.at);
 }

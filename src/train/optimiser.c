@@ -11,19 +11,19 @@ Optimiser optimiser_new(Model *m)
 {
 	Optimiser o = {0};
 
-	weights_want_gradients(&m->weights);
-	if (m->settings.optimiser == OPTIMISER_ADAM) {
-		o.mean = weights_new_block(m->weights.learning);
-		o.square = weights_new_block(m->weights.learning);
+	weights_want_gradients(&m->network.weights);
+	if (m->training.optimiser == OPTIMISER_ADAM) {
+		o.mean = weights_new_block(m->network.weights.learning);
+		o.square = weights_new_block(m->network.weights.learning);
 	}
-	if (m->settings.average > 0) {
-		o.average = weights_new_block(m->weights.learning);
-		mat_copy(o.average, m->weights.learning);
+	if (m->training.average > 0) {
+		o.average = weights_new_block(m->network.weights.learning);
+		mat_copy(o.average, m->network.weights.learning);
 	}
 	return o;
 }
 
-static double rate_at(const Settings *s, double done, double step_share)
+static double rate_at(const TrainConfig *s, double done, double step_share)
 {
 	if (s->cooldown == 0)
 		return s->lr;
@@ -32,15 +32,16 @@ static double rate_at(const Settings *s, double done, double step_share)
 
 bool optimiser_step(const Optimiser *o, Model *m, uint64_t step, double done, double epochs)
 {
-	const Settings *s = &m->settings;
-	const double norm = sqrt(mat_sum_squares(m->weights.gradients)), rate = rate_at(s, done, epochs / s->epochs);
+	const TrainConfig *s = &m->training;
+	const double norm = sqrt(mat_sum_squares(m->network.weights.gradients)),
+		     rate = rate_at(s, done, epochs / s->epochs);
 	const double unbias_mean = 1 - pow(BETA1, (double)step), unbias_root = sqrt(1 - pow(BETA2, (double)step));
 
 	if (!isfinite(norm))
 		return false;
 	mat_update(&(Update){
-		.weights = m->weights.learning,
-		.gradient = m->weights.gradients,
+		.weights = m->network.weights.learning,
+		.gradient = m->network.weights.gradients,
 		.mean = o->mean,
 		.square = o->square,
 		.average = o->average,
@@ -53,7 +54,7 @@ bool optimiser_step(const Optimiser *o, Model *m, uint64_t step, double done, do
 		/* Early on the average forgets faster, so that it does not cling to the random start. */
 		.average_share = o->average.data ? (float)MIN(1, MAX(epochs / s->average, 8 / (double)step)) : 0,
 	});
-	weights_changed(&m->weights);
+	weights_changed(&m->network.weights);
 	return true;
 }
 
@@ -61,8 +62,8 @@ void optimiser_swap_average(const Optimiser *o, Model *m)
 {
 	if (!o->average.data)
 		return;
-	mat_swap(m->weights.learning, o->average);
-	weights_changed(&m->weights);
+	mat_swap(m->network.weights.learning, o->average);
+	weights_changed(&m->network.weights);
 }
 
 void optimiser_free(Optimiser *o)

@@ -1,93 +1,65 @@
 #include "train/prepare.h"
 
-#include "arch/presets.h"
-#include "cmd/cli.h"
 #include "data/case_stats.h"
-#include "data/corpus_stats.h"
 #include "data/oracle.h"
 #include "data/split.h"
-#include "layer/transformer.h"
+#include "data/target_stats.h"
+#include "data/vocabulary.h"
 #include "model/model_file.h"
+#include "model/registry.h"
 
 enum { FEATURE_VECTORS = 4096 };
 
-Settings usual_settings(void)
+/* The setting of an architecture that can learn from pairs by reading a source as a prompt, or NULL. */
+static const Setting *prompted_setting(const Architecture *a)
 {
-	return recipe_default(&canblwo_architecture, 100000);
+	return settings_find(a->settings, offsetof(Recipe, hparams.transformer.prompted));
 }
 
-static const Architecture *choose_architecture(const Request *r, const Corpus *c, const Model *init)
+static const Architecture *choose_architecture(const ModelRequest *r, const Corpus *c, const Model *init)
 {
-	const Architecture *a = init             ? init->architecture
-	                        : c->fields == 2 ? &seq2seq_architecture
-	                                         : &canblwo_architecture;
+	const Architecture *a = r->architecture ? r->architecture
+	                        : init          ? init->architecture
+	                                        : architecture_for(c->fields == 2 ? TASK_SEQ2SEQ : TASK_LM);
+	const bool pairs = task_takes_pairs(a->task);
 
-	if (r->architecture >= 0)
-		a = architecture_named(architecture_names()[r->architecture]);
 	if (init && a != init->architecture)
 		fail_usage("%s is a %s model, not %s", r->init, init->architecture->name, a->name);
-	if (c->fields != (task_has_source(a->task) ? 2 : 1) && a != &gpt2_family.architecture)
+	if (c->fields != 1 + pairs && !prompted_setting(a))
 		fail("%s learns from %s, but the records have %d field%s", a->name,
-		     task_has_source(a->task) ? "a source and its target" : "one text a line", c->fields,
-		     c->fields == 1 ? "" : "s");
+		     pairs ? "a source and its target" : "one text a line", c->fields, c->fields == 1 ? "" : "s");
 	return a;
 }
 
-static bool applies(const char *setting, const Model *init)
+static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus *c, const Model *init)
 {
-	static const char *const for_words =
-		"vocab-size= min-count= mix= mix-budget= input-dropout= weight-dropout= word-dropout= sample=";
+	Recipe recipe = r->paper                  ? architecture_paper(a)
+	                : init && !a->huggingface ? model_recipe(init)
+	                                          : architecture_defaults(a, c->tokens);
+	const RecipeOptions options = recipe_options(&recipe);
+	Hparams *shape = &recipe.hparams;
 
-	return init && init->pretrained ? !settings_listed(for_words, setting) : strcmp(setting, "freeze") != 0;
-}
+	if (c->has_features && architecture_uses(a, offsetof(Recipe, hparams.features)))
+		shape->features = FEATURE_VECTORS;
+	if (init)
+		*shape = init->network.hparams;
+	bool case_is_open = !init && architecture_uses(a, offsetof(Recipe, hparams.letter_case));
 
-static Settings choose_settings(const Request *r, const Architecture *a, Corpus *c, const Model *init)
-{
-	Settings s = r->preset >= 0              ? recipe_paper(a)
-	             : init && !init->pretrained ? init->settings
-	                                         : recipe_default(a, c->tokens);
-	Option options[SETTING_COUNT];
-
-	if (c->has_features && settings_listed(a->shape, "features"))
-		s.features = FEATURE_VECTORS;
-	settings_options(&s, options);
-	for (int i = 0; i < SETTING_COUNT; i++) {
-		const char *name = options[i].name;
-
-		if (cli_given(name) && settings_is_shape(i) && init)
-			fail_usage("--%s cannot change the shape of the model that --init names", name);
-		if (cli_given(name) && (settings_is_shape(i) ? !settings_listed(a->shape, name) : !applies(name, init)))
-			fail_usage("--%s does not apply to %s", name, a->name);
-		if (cli_given(name))
-			settings_copy(&s, &r->given, i);
-		else if (init && settings_is_shape(i))
-			settings_copy(&s, &init->settings, i);
+	for (int i = 0; i < RECIPE_OPTIONS; i++) {
+		if (!r->is_given[i])
+			continue;
+		if (init && recipe_offset(i) < offsetof(Recipe, training))
+			fail_usage("--%s cannot change the shape of the model that --init names", options.at[i].name);
+		if (!architecture_uses(a, recipe_offset(i)))
+			fail_usage("--%s does not apply to %s", options.at[i].name, a->name);
+		recipe_copy(&recipe, &r->given, i);
+		case_is_open &= options.at[i].value.integer != &shape->letter_case;
 	}
-	if (a->task == TASK_PAIR && s.pointer && !init && !cli_given("case"))
-		s.letter_case = case_stats_choose(c);
-	if (s.mix && a->task != TASK_NEXT_WORD)
+	if (case_is_open && shape->pointer)
+		shape->letter_case = case_stats_choose(c);
+	if (recipe.training.mix && a->task != TASK_LM)
 		fail_usage("--mix does not apply to %s", a->name);
-	return s;
-}
-
-/* A tied embedding cannot learn word frequencies without harm to its other job, so the bias starts with them. */
-static void start_bias(Model *m, const Corpus *c)
-{
-	double *frequencies = survey_frequencies(c, m);
-
-	for (Id id = 0; id < vocab_size(&m->vocab); id++)
-		m->head.output.b->value.data[id] = (float)log(frequencies[id] * vocab_size(&m->vocab));
-	free(frequencies);
-}
-
-/* New words come last, so the old values of a weight that has grown are its first ones. */
-static void inherit(Model *m, const Model *init)
-{
-	for (size_t i = 0; i < m->weights.list.count; i++) {
-		const Mat old = init->weights.list.at[i]->tensor.value;
-
-		memcpy(m->weights.list.at[i]->tensor.value.data, old.data, mat_size(old) * sizeof *old.data);
-	}
+	return recipe;
 }
 
 static void check_labels(Corpus *c, Entries records)
@@ -105,86 +77,137 @@ static void check_labels(Corpus *c, Entries records)
 	}
 }
 
-static void check_text(Corpus *c, const Model *outline, const Model *init)
+static void check_text(Corpus *c, const Architecture *a, const Model *init)
 {
-	if (c->longest > (uint32_t)model_longest_text(outline))
-		fail("a text has %u words, and with these settings the limit is %d (see Limits in train(1))",
-		     c->longest, model_longest_text(outline));
-	if (c->embedder.path && init && init->pretrained)
-		fail("%s has vectors of its own: leave out embed's --model or --vectors", outline->architecture->name);
-	if (c->embedder.depth && !model_reads_source(outline))
-		fail("vectors from BERT or GPT-2 serve seq2seq, extract and tagger, not %s",
-		     outline->architecture->name);
-	if (init && !embedder_name_equal(&init->vectors, &c->embedder))
+	if (c->embedder.path && a->huggingface)
+		fail("%s has vectors of its own: leave out embed's --model or --vectors", a->name);
+	if (c->embedder.layout.depth && !a->encode)
+		fail("vectors from BERT or GPT-2 serve seq2seq, extract and tagger, not %s", a->name);
+	if (init && !embedder_name_equal(&init->embedder, &c->embedder))
 		fail("the stream must come from the same embed options as the one that --init's model learnt from");
-	if (c->embedder.pooling && !model_reads_source(outline))
-		fail("pooled vectors hold the words that %s must predict: leave out embed's --pool",
-		     outline->architecture->name);
-	if (model_task(outline) == TASK_SENTENCES && !c->has_sentences)
+	if (c->embedder.pooling && !a->encode)
+		fail("pooled vectors hold the words that %s must predict: leave out embed's --pool", a->name);
+	if (a->task == TASK_EXTRACT && !c->has_sentences)
 		fail("no source has more than one sentence: tok -s marks them");
-	if (model_task(outline) == TASK_LABEL) {
+	if (a->task == TASK_TAGGING) {
 		check_labels(c, c->train);
 		check_labels(c, c->held_out);
 	}
 }
 
-/* Takes its words and labels from `init`, if there is one, and adds the text's. */
-static Model *new_model(Model outline, Corpus *c, Model *init)
+/* The words and labels are those of `old`, if it is not NULL, and then the text's. */
+static void learn_words(ModelSpec *spec, Corpus *c, const Processor *old)
 {
-	if (init) {
-		outline.vocab = init->vocab;
-		outline.labels = init->labels;
-		outline.spellings = init->spellings;
-		init->vocab = init->labels = init->spellings = (Vocab){0};
-	}
-	if (model_folds_case(&outline))
+	const TrainConfig *config = &spec->recipe.training;
+	const Task task = spec->architecture->task;
+	Truecaser truecaser = {.style = spec->recipe.hparams.letter_case};
+	Vocab words = vocab_copy(old ? old->tokenizer->words : NULL);
+
+	if (truecaser.style)
 		case_stats_fold(c);
-	survey_words(c, &outline);
-	if (model_folds_case(&outline))
-		case_stats_spell(c, &outline);
-	if (vocab_size(&outline.vocab) == ID_FIRST_WORD)
-		fail("no word occurs %d times: give more text, or a lower --min-count", outline.settings.min_count);
-	if (model_task(&outline) == TASK_SENTENCES)
-		oracle_label(c, &outline);
-	outline.generation = survey_habits(c, &outline);
-	outline.vectors = embedder_name_copy(&c->embedder);
-	Model *m = model_new(outline);
+	vocabulary_extend(c, &words, config->min_count, config->vocab_size);
+	if (truecaser.style) {
+		truecaser.spellings = vocab_copy(old ? &old->tokenizer->truecaser->spellings : NULL);
+		case_stats_spell(c, &words, &truecaser);
+	}
+	spec->tokenizer = word_tokenizer_new(words, truecaser);
+	if (!task_gives_labels(task))
+		return;
+	Vocab labels = vocab_copy(old ? old->target_tokenizer->words : NULL);
 
-	weights_randomise(&m->weights, m->settings.seed);
-	if (m->settings.tie)
-		start_bias(m, c);
-	if (init)
-		inherit(m, init);
-	return m;
+	if (task == TASK_TAGGING) {
+		vocabulary_extend_labels(c, &labels);
+	} else {
+		vocab_add(&labels, span_of("0"));
+		vocab_add(&labels, span_of("1"));
+	}
+	spec->labels = word_tokenizer_new(labels, (Truecaser){0});
 }
 
-/* BERT and GPT-2 keep their pieces, into which the text is cut. */
-static Model *model_to_fine_tune(Model outline, Corpus *c, Model *init)
+/* A model from a folder keeps its tokenizer and its config.json, which records whether it now learns from pairs. */
+static void take_tokenizer(ModelSpec *spec, const Corpus *c, Model *init)
 {
-	outline.pretrained = init->pretrained;
-	init->pretrained = NULL;
-	pretrained_set_pairs(outline.pretrained, c->fields == 2);
-	Model *m = model_new(outline);
+	const Setting *prompted = prompted_setting(spec->architecture);
 
-	inherit(m, init);
-	corpus_cut(c, m);
-	return m;
+	spec->tokenizer = init->network.processor.tokenizer;
+	init->network.processor.tokenizer = init->network.processor.target_tokenizer = NULL;
+	spec->config = json_incref(init->config);
+	if (prompted) {
+		setting_store(prompted, c->fields == 2, &spec->recipe);
+		json_object_set_new(spec->config, prompted->key, json_boolean(c->fields == 2));
+	}
 }
 
-Model *prepare_model(const Request *r, Corpus *c)
+/* A tied embedding cannot learn word frequencies without harm to its other job, so the bias starts with them. */
+static void start_bias(const Network *n, const Corpus *c)
+{
+	const Mat bias = weights_find(&n->weights, "output.bias")->tensor.value;
+	double *frequencies = vocabulary_frequencies(c, n->processor.tokenizer->words);
+
+	for (int id = 0; id < bias.cols; id++)
+		bias.data[id] = (float)log(frequencies[id] * bias.cols);
+	free(frequencies);
+}
+
+/* New words come last, so the old values of a weight that has grown are its first ones. */
+static void start_weights(Model *m, const Corpus *c, const Model *init)
+{
+	Weights *w = &m->network.weights;
+
+	weights_allocate(w);
+	weights_randomise(w, m->training.seed);
+	if (m->network.hparams.tie)
+		start_bias(&m->network, c);
+	for (size_t i = 0; init && i < w->list.count; i++) {
+		const Mat old = init->network.weights.list.at[i]->tensor.value;
+
+		memcpy(w->list.at[i]->tensor.value.data, old.data, mat_size(old) * sizeof *old.data);
+	}
+}
+
+/* Gives the records the form that the model learns from, and sets some aside. Ids from `first_new` on are new words. */
+static void prepare_corpus(Corpus *c, Model *m, Id first_new)
+{
+	const Processor *p = &m->network.processor;
+
+	if (!p->tokenizer->words)
+		corpus_encode(c, &m->network);
+	if (p->task == TASK_EXTRACT)
+		m->generation.sentences = oracle_label(c, p->target_tokenizer->words);
+	if (p->task == TASK_SEQ2SEQ)
+		m->generation = target_stats(c);
+	if (c->held_out.count || m->training.hold_out == 0)
+		return;
+	split_corpus(c, m->training.hold_out);
+	if (c->fields == 1 && !c->encoded)
+		split_mark_unlearnt(c, p->tokenizer->words, m->training.min_count, first_new);
+	if (!c->held_out.count)
+		warning("too little distinct text to hold any out: keeping the last epoch");
+}
+
+Model *prepare_model(const ModelRequest *r, Corpus *c)
 {
 	Model *init = r->init ? model_load(r->init, (LoadOptions){0}) : NULL;
-	const Id first_new = init ? vocab_size(&init->vocab) : ID_FIRST_WORD;
-	Model outline = {.architecture = choose_architecture(r, c, init)};
+	const Id first_new = init ? init->network.processor.tokenizer->size : ID_FIRST_WORD;
+	const Architecture *a = choose_architecture(r, c, init);
+	ModelSpec spec = {.architecture = a,
+	                  .recipe = choose_recipe(r, a, c, init),
+	                  .embedder = embedder_name_copy(&c->embedder)};
 
-	outline.settings = choose_settings(r, outline.architecture, c, init);
-	check_text(c, &outline, init);
-	Model *m = init && init->pretrained ? model_to_fine_tune(outline, c, init) : new_model(outline, c, init);
+	check_text(c, a, init);
+	if (init && a->huggingface)
+		take_tokenizer(&spec, c, init);
+	else
+		learn_words(&spec, c, init ? &init->network.processor : NULL);
+	Model *m = model_new(spec);
 
+	if (c->longest > (uint32_t)m->network.processor.max_words)
+		fail("a text has %u words, and with these settings the limit is %d (see Limits in train(1))",
+		     c->longest, m->network.processor.max_words);
+	if (spec.tokenizer->size == ID_FIRST_WORD)
+		fail("no word occurs %d times: give more text, or a lower --min-count", m->training.min_count);
+	start_weights(m, c, init);
 	model_free(init);
-	if (!r->valid && m->settings.hold_out > 0)
-		hold_out(c, m, first_new);
-	if (!c->held_out.count && m->settings.hold_out > 0)
-		warning("too little distinct text to hold any out: keeping the last epoch");
+	prepare_corpus(c, m, first_new);
 	return m;
 }

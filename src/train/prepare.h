@@ -1,16 +1,17 @@
-/* prepare.h: from the command line and the text to a model that is ready to train. */
+/* prepare.h: from the user's choices and the text to a model that is ready to train. */
 #pragma once
 #include "data/corpus.h"
+#include "model/model.h"
 
 typedef struct {
-	char *const *inputs;
-	const char *valid, *init; /* or NULL */
-	int architecture, preset; /* indices, or -1 */
-	Settings given;           /* those for which cli_given holds */
-} Request;
+	const char *init;                 /* or NULL */
+	const Architecture *architecture; /* or NULL */
+	bool paper;
+	Recipe given;
+	bool is_given[RECIPE_OPTIONS]; /* by option: whether `given` holds the user's value */
+} ModelRequest;
 
-Settings usual_settings(void); /* for --help */
-/* Settings come from the flags, else the model named by --init, else the preset or the architecture's defaults for
- * this much text. It also splits the corpus.
+/* Settings come from the user, else the model named by --init, else the paper or the architecture's defaults for this
+ * much text. It also splits the corpus, unless that has held-out records already.
  */
-Model *prepare_model(const Request *r, Corpus *c);
+Model *prepare_model(const ModelRequest *r, Corpus *c);

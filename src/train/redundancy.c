@@ -2,6 +2,7 @@
 
 #include "data/oracle.h"
 #include "infer/ranking.h"
+#include "layer/sigmoid_head.h"
 #include "train/evaluate.h"
 
 enum { RULE = 4 /* words in an n-gram */ };
@@ -14,15 +15,15 @@ typedef struct {
 	Buffer summary, oracle;
 	Pair *pair;
 	double merit[2]; /* without the rule, and with it */
-} Trial;
+} RedundancyTrial;
 
-/* An item's words lie in one run of text, and each mark is an empty word. */
-static void list_sentences(SpanList *sentences, const Sequence *item)
+/* A sequence's words lie in one run of text, and each mark is an empty word. */
+static void list_sentences(SpanList *sentences, const Sequence *s)
 {
 	sentences->count = 0;
-	for (int start = 0, end = 0; end < item->source_length; end++)
-		if (item->source[end] == ID_EOS) {
-			const Span first = item->words[start], last = item->words[end - 1];
+	for (int start = 0, end = 0; end < s->source_length; end++)
+		if (s->source[end] == ID_EOS) {
+			const Span first = s->words[start], last = s->words[end - 1];
 
 			ARRAY_PUSH(*sentences, (Span){first.data, (size_t)(last.data - first.data) + last.size});
 			start = end + 1;
@@ -35,15 +36,15 @@ static void add_sentence(Buffer *text, Span sentence)
 	buffer_put(text, ' ');
 }
 
-static void note_sentence(void *context, const Sequence *item, int position, TargetScore score)
+static void note_sentence(void *context, Position at, TargetScore score)
 {
-	Trial *t = context;
-	const Id *labels = item->ids + 1;
+	RedundancyTrial *t = context;
+	const Id *labels = at.sequence->ids + 1;
 
-	ARRAY_PUSH(t->scores, labels[position] == LABEL_CHOSEN ? score.probability : 1 - score.probability);
-	if (position + 1 < item->to)
+	ARRAY_PUSH(t->scores, labels[at.index] == LABEL_CHOSEN ? score.probability : 1 - score.probability);
+	if (at.index + 1 < at.sequence->to)
 		return;
-	list_sentences(&t->sentences, item);
+	list_sentences(&t->sentences, at.sequence);
 	t->oracle.count = 0;
 	for (size_t i = 0; i < t->sentences.count; i++)
 		if (labels[i] == LABEL_CHOSEN)
@@ -59,11 +60,11 @@ static void note_sentence(void *context, const Sequence *item, int position, Tar
 	t->scores.count = 0;
 }
 
-void redundancy_fit(Model *m, Tape *t, Corpus *c)
+void redundancy_fit(Model *m, Corpus *c)
 {
-	Trial trial = {.wanted = (size_t)m->generation.sentences, .pair = oracle_pair()};
+	RedundancyTrial trial = {.wanted = (size_t)m->generation.sentences, .pair = oracle_pair()};
 
-	evaluate(m, t, c, c->held_out, 0, note_sentence, &trial);
+	evaluate(m, c, (Evaluation){.records = c->held_out, .visit = note_sentence, .context = &trial});
 	m->generation.no_repeat = trial.merit[1] > trial.merit[0] ? RULE : 0;
 	pair_free(trial.pair);
 	free(trial.summary.at);

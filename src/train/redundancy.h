@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "data/corpus.h"
+#include "model/model.h"
 
 /* Gives the model a rule against repeats if its summaries of the held-out records then come nearer the oracle's. */
-void redundancy_fit(Model *m, Tape *t, Corpus *c);
+void redundancy_fit(Model *m, Corpus *c);

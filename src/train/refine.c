@@ -14,10 +14,10 @@ void refine_check(const Model *m, const Corpus *c, TextList names)
 	for (size_t i = 0; i < names.count; i++) {
 		Buffer known = {0};
 
-		if (weights_find(&m->weights, names.at[i]))
+		if (weights_find(&m->network.weights, names.at[i]))
 			continue;
-		for (size_t j = m->weights.frozen; j < m->weights.list.count; j++)
-			buffer_printf(&known, " %s", m->weights.list.at[j]->name);
+		for (size_t j = m->network.weights.frozen; j < m->network.weights.list.count; j++)
+			buffer_printf(&known, " %s", m->network.weights.list.at[j]->name);
 		fail_usage("--refine: no weight is named '%s'; there are%s", names.at[i], known.at);
 	}
 }
@@ -26,27 +26,27 @@ void refine_check(const Model *m, const Corpus *c, TextList names)
 static void move_to(Model *m, TextList names, Mat trained, const double *point)
 {
 	for (size_t i = 0; i < names.count; i++) {
-		const Weight *weight = weights_find(&m->weights, names.at[i]);
-		const Mat start = weights_part(&m->weights, weight, trained);
+		const Weight *weight = weights_find(&m->network.weights, names.at[i]);
+		const Mat start = weights_part(&m->network.weights, weight, trained);
 		const double width = 2 * REACH * sqrt(mat_sum_squares(start) / (double)mat_size(start));
 
 		for (size_t j = 0; j < mat_size(start); j++)
 			weight->tensor.value.data[j] = (float)(start.data[j] + (*point++ - 0.5) * width);
 	}
-	weights_changed(&m->weights);
+	weights_changed(&m->network.weights);
 }
 
-void refine(Model *m, Tape *t, Corpus *c, TextList names, int trials)
+void refine(Model *m, Corpus *c, TextList names, int trials)
 {
-	const Mat trained = weights_new_block(m->weights.values);
-	const double before = loss_stats_mean(evaluate(m, t, c, c->held_out, 0, NULL, NULL));
-	const Model alone =
-		model_without_mix(m); /* n-grams know the training text by heart, and would hide the network */
+	const Mat trained = weights_new_block(m->network.weights.values);
+	const double before = loss_stats_mean(evaluate(m, c, (Evaluation){.records = c->held_out}));
+	/* The n-grams know the training text by heart, and would hide the network. */
+	const Evaluation sample = {.records = c->train, .most_tokens = SEARCH_TOKENS, .without_mix = true};
 	size_t dimensions = 0;
 
-	mat_copy(trained, m->weights.values);
+	mat_copy(trained, m->network.weights.values);
 	for (size_t i = 0; i < names.count; i++)
-		dimensions += mat_size(weights_find(&m->weights, names.at[i])->tensor.value);
+		dimensions += mat_size(weights_find(&m->network.weights, names.at[i])->tensor.value);
 	double *centre = NEW(double, dimensions), *point = NEW(double, dimensions), loss;
 
 	for (size_t i = 0; i < dimensions; i++)
@@ -55,17 +55,17 @@ void refine(Model *m, Tape *t, Corpus *c, TextList names, int trials)
 	                                             .dimensions = dimensions,
 	                                             .whales = SEARCH_WHALES,
 	                                             .budget = (size_t)trials,
-	                                             .seed = m->settings.seed,
+	                                             .seed = m->training.seed,
 	                                             .start = centre});
 
 	for (int i = 0; i < trials && search_ask(search, point); i++) {
 		move_to(m, names, trained, point);
-		search_tell(search, loss_stats_mean(evaluate(&alone, t, c, c->train, SEARCH_TOKENS, NULL, NULL)));
+		search_tell(search, loss_stats_mean(evaluate(m, c, sample)));
 	}
 	const double *best = search_best(search, &loss);
 
 	move_to(m, names, trained, best ? best : centre);
-	const double after = loss_stats_mean(evaluate(m, t, c, c->held_out, 0, NULL, NULL));
+	const double after = loss_stats_mean(evaluate(m, c, (Evaluation){.records = c->held_out}));
 
 	if (!(after < before))
 		move_to(m, names, trained, centre);

@@ -42,15 +42,15 @@ SampledSoftmax *sampled_softmax_new(const double *frequencies, int vocab_size, i
 	return s;
 }
 
-const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *items, int count, Tape *t)
+const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *sequences, int count, Tape *t)
 {
 	if (!s)
 		return NULL;
 	memset(s->place, 0, sizeof *s->place * (size_t)s->vocab_size);
-	for (const Sequence *item = items; item < items + count; item++)
-		for (int i = item->asked + 1; i <= item->to; i++)
-			if (item->ids[i] < (Id)s->vocab_size)
-				s->place[item->ids[i]] = true;
+	for (const Sequence *sequence = sequences; sequence < sequences + count; sequence++)
+		for (int i = sequence->asked + 1; i <= sequence->to; i++)
+			if (sequence->ids[i] < (Id)s->vocab_size)
+				s->place[sequence->ids[i]] = true;
 	int *words = TAPE_NEW(t, int, s->vocab_size);
 
 	s->list.words = words;

@@ -11,5 +11,5 @@ typedef struct SampledSoftmax SampledSoftmax;
 /* For about `size` words beside the targets. NULL if the whole softmax would cost little more. */
 SampledSoftmax *sampled_softmax_new(const double *frequencies, int vocab_size, int size);
 /* Valid until the next draw, but for its words, which last as long as the step. NULL for a NULL sampler. */
-const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *items, int count, Tape *t);
+const Shortlist *sampled_softmax_draw(SampledSoftmax *s, const Sequence *sequences, int count, Tape *t);
 void sampled_softmax_free(SampledSoftmax *s);

@@ -1,9 +1,15 @@
 /* trainer.h: the epoch loop. */
 #pragma once
+#include <signal.h>
+
+#include "base/option.h"
 #include "data/corpus.h"
+#include "model/model.h"
 
 typedef struct {
 	const char *output;
+	FILE *report;
+	const volatile sig_atomic_t *stop; /* once this is not 0, the run stops after the current step */
 	bool resume;
 	double seconds;     /* 0 for no limit */
 	TextList snapshots; /* epochs */
@@ -11,7 +17,9 @@ typedef struct {
 	int refine_trials;
 } TrainOptions;
 
-/* Trains the model, writes the report to stdout and the model to o->output. SIGINT and SIGTERM leave a checkpoint and
- * end the process.
- */
-void train(Model *m, Corpus *c, const TrainOptions *o);
+typedef struct Trainer Trainer;
+
+Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o); /* borrows all three; resumes if it is asked to */
+void trainer_run(
+	Trainer *t); /* until the last epoch or o->stop; either way it leaves a checkpoint, if -o can have one */
+void trainer_finish(Trainer *t); /* writes the model, removes the checkpoint and frees the trainer */

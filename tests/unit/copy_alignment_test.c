@@ -1,4 +1,4 @@
-/* A target's trail through its source, on a case worked by hand. */
+/* A target's alignment with its source, on a case worked by hand. */
 #include "unit.h"
 
 #include "kernel/rows.h"
@@ -8,12 +8,10 @@ enum { THE = ID_FIRST_WORD, CAT, SAW, DOG, BIT, WORDS = 6 };
 
 static const Id source[] = {THE, CAT, SAW, THE, DOG, ID_EOS}, target[WORDS] = {ID_BOS, CAT, BIT, THE, DOG, THE};
 
-static CopyAlignment follow(Tape *t, const Sequence *items, int count)
+static CopyAlignment follow(Tape *t, const Sequence *sequences, int count)
 {
 	tape_begin(t, false, (Random){0}, PRECISION_32);
-	Batch pass = batch_begin(t, items, count);
-
-	return copy_align(&pass);
+	return copy_align(batch_new(t, sequences, count, (DropoutRates){0}), 0);
 }
 
 TEST(a_word_is_placed_after_the_latest_place_going_round)
@@ -27,19 +25,20 @@ TEST(a_word_is_placed_after_the_latest_place_going_round)
 	tape_free(&t);
 }
 
-TEST(cues_tell_what_is_written_and_what_comes_next)
+TEST(coverage_features_tell_what_is_written_and_what_comes_next)
 {
 	/* After "cat bit the": twice the band, plus 1 if written. Both words after a "the" are in band 0. */
 	static const int coverage[] = {2 * 2 + 1, 2 * 0 + 1, 2 * 2, 2 * 2 + 1, 2 * 0, 2 * 4};
-	const Sequence items[] = {{.ids = target, .to = 4, .source = source, .source_length = 6},
-	                          {.ids = target, .to = 1, .source = source + 4, .source_length = 2}};
+	const Sequence sequences[] = {{.ids = target, .to = 4, .source = source, .source_length = 6},
+	                              {.ids = target, .to = 1, .source = source + 4, .source_length = 2}};
 	Tape t = {0};
-	const CopyAlignment alignment = follow(&t, items, 2);
+	const CopyAlignment alignment = follow(&t, sequences, 2);
 
 	assert_int_equal(alignment.widest, 6);
 	for (int j = 0; j < alignment.widest; j++) {
-		assert_int_equal(alignment.coverage[3 * alignment.widest + j], 3 * COVERAGE_FEATURES + coverage[j]);
-		assert_int_equal(alignment.coverage[4 * alignment.widest + j],
+		assert_int_equal(alignment.coverage_features[3 * alignment.widest + j],
+		                 3 * COVERAGE_FEATURES + coverage[j]);
+		assert_int_equal(alignment.coverage_features[4 * alignment.widest + j],
 		                 j < 2 ? 4 * COVERAGE_FEATURES + 2 * (3 + j) : NO_ROW);
 	}
 	tape_free(&t);
@@ -49,7 +48,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_word_is_placed_after_the_latest_place_going_round),
-		cmocka_unit_test(cues_tell_what_is_written_and_what_comes_next),
+		cmocka_unit_test(coverage_features_tell_what_is_written_and_what_comes_next),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

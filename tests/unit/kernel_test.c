@@ -6,10 +6,10 @@
 #include "kernel/blas.h"
 #include "kernel/convert.h"
 #include "kernel/cpu.h"
+#include "kernel/fused_attention.h"
 #include "kernel/matmul.h"
 #include "kernel/pointwise.h"
 #include "kernel/rows.h"
-#include "kernel/self_attention.h"
 #include "kernel/softmax.h"
 #include "kernel/update.h"
 
@@ -126,7 +126,7 @@ TEST(every_half_widens_to_its_value)
 }
 
 /* One head of one query, which sees the first `seen` positions. */
-static void check_attention(AttentionViews x, int query, Interval head, int seen)
+static void check_attention(AttentionOperands x, int query, Interval head, int seen)
 {
 	for (int col = head.from; col < head.to; col++) {
 		double sum = 0, total = 0;
@@ -143,7 +143,7 @@ static void check_attention(AttentionViews x, int query, Interval head, int seen
 	}
 }
 
-TEST(self_attention_follows_the_formula)
+TEST(fused_attention_follows_the_formula)
 {
 	enum { WIDTH = 5, COLS = 2 * WIDTH, KEYS = 131 };
 	static const int query_counts[] = {1, 7, 97, KEYS};
@@ -152,14 +152,19 @@ TEST(self_attention_follows_the_formula)
 	for (size_t i = 0; i < 2 * COUNT_OF(query_counts); i++) {
 		const int n = query_counts[i / 2];
 		const bool causal = i % 2;
-		const AttentionViews x = {random_mat(n, COLS, &r), random_mat(KEYS, COLS, &r),
-		                          random_mat(KEYS, COLS, &r), random_mat(n, COLS, &r)};
+		const AttentionOperands x = {random_mat(n, COLS, &r), random_mat(KEYS, COLS, &r),
+		                             random_mat(KEYS, COLS, &r), random_mat(n, COLS, &r)};
 
-		self_attention(&x, 1, (Heads){.count = 2, .causal = causal});
+		Interval ranges[KEYS];
+
+		for (int query = 0; query < n; query++)
+			ranges[query] = (Interval){0, causal ? KEYS - n + query + 1 : KEYS};
+		const AttentionRanges seen = {.ranges = ranges, .heads = 2, .kv_heads = 2, .scale = 1 / sqrtf(WIDTH)};
+
+		fused_attention(x, NULL, (FusedAttention){.keys = seen, .values = seen});
 		for (int query = 0; query < n; query++)
 			for (int from = 0; from < COLS; from += WIDTH)
-				check_attention(x, query, (Interval){from, from + WIDTH},
-				                causal ? KEYS - n + query + 1 : KEYS);
+				check_attention(x, query, (Interval){from, from + WIDTH}, ranges[query].to);
 		free(x.queries.data);
 		free(x.keys.data);
 		free(x.values.data);
@@ -239,7 +244,7 @@ int main(void)
 		cmocka_unit_test(products_are_right_on_odd_shapes_on_every_path),
 		cmocka_unit_test(integer_products_keep_any_scale_and_pass_nan_on),
 		cmocka_unit_test(every_half_widens_to_its_value),
-		cmocka_unit_test(self_attention_follows_the_formula),
+		cmocka_unit_test(fused_attention_follows_the_formula),
 		cmocka_unit_test(exp_and_log_follow_libm),
 		cmocka_unit_test(softmax_and_its_loss_follow_the_formula),
 		cmocka_unit_test(dropout_keeps_the_mean_and_drops_its_share),

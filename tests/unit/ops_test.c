@@ -22,6 +22,11 @@ typedef struct {
 
 static const Interval sequences[] = {{0, 2}, {2, 6}, {6, 7}};
 static const Interval windows[ROWS] = {{0, 1}, {0, 2}, {2, 3}, {2, 4}, {2, 5}, {3, 6}, {6, 7}};
+static const Interval prefixes[ROWS] = {{0, 1}, {0, 2}, {2, 3}, {2, 4}, {2, 5}, {2, 6}, {6, 7}};
+static const Interval wholes[ROWS] = {{0, 2}, {0, 2}, {2, 6}, {2, 6}, {2, 6}, {2, 6}, {6, 7}};
+
+#define ATTEND(q, k, v, ranges, ...)                                                                                   \
+	attention(t, (Attention){q, {k, ranges, ROWS, NULL}, {v, ranges, ROWS, NULL}, __VA_ARGS__}).output
 
 /* A fixed random combination of the result's values. */
 static double combination(Tape *t, const void *context)
@@ -62,17 +67,21 @@ static void check(Op *op, Loss *loss)
 	X(gelu, activate(t, in->x, GELU))                                                                              \
 	X(exact_gelu, activate(t, in->x, EXACT_GELU))                                                                  \
 	X(linear_by_input, (in->tall->by_input = true, linear(t, in->gates, (Linear){in->tall, in->row})))             \
-	X(attend_causally,                                                                                             \
-	  attend(t, (Attending){in->x, in->z, columns(t, in->gates, 1, COLS), sequences, 3, NULL}, 2, true, 0.3))      \
-	X(attend_both_ways, attend(t, (Attending){in->x, in->z, in->x, sequences, 3, NULL}, 1, false, 0))              \
+	X(attention_causal,                                                                                            \
+	  ATTEND(in->x, in->z, columns(t, in->gates, 1, COLS), prefixes, .heads = 2, .dropout = 0.3))                  \
+	X(attention_both_ways, ATTEND(in->x, in->z, in->x, wholes, .heads = 1, .scale = 0.7f))                         \
+	X(attention_grouped, ATTEND(columns(t, in->gates, 0, 8), in->z, in->x, prefixes, .heads = 4, .kv_heads = 2))   \
+	X(attention_grouped_kept,                                                                                      \
+	  ATTEND(columns(t, in->gates, 0, 8), in->z, in->x, windows, .heads = 4, .kv_heads = 2, .keep_weights = true)) \
+	X(attention_biased, ATTEND(in->x, in->z, in->z, windows, .heads = 2, .bias = columns(t, in->gates, 0, 6)))     \
 	X(sigmoid, activate(t, in->x, SIGMOID))                                                                        \
 	X(layer_norm, layer_norm(t, in->x, (Norm){in->row, in->row2, 1e-5f}))                                          \
 	X(dropout, dropout(t, in->x, 0.4, NULL))                                                                       \
 	X(gather, gather(t, in->x, repeats, 3, 2))                                                                     \
 	X(pool, pool(t, in->x, windows, ROWS))                                                                         \
 	X(concat_of_views, concat(t, columns(t, in->x, 1, 2), reshape(t, in->z, ROWS, COLS)))                          \
-	X(match_and_softmax, softmax(t, attention_scores(t, in->x, (Context){in->z, windows, ROWS, NULL}, 2), 2))      \
-	X(attention_apply, attention_apply(t, columns(t, in->gates, 0, 6), (Context){in->z, windows, ROWS, NULL}, 2))  \
+	X(scores_and_softmax, softmax(t, attention_scores(t, in->x, (Context){in->z, windows, ROWS, NULL}), 1))        \
+	X(attention_apply, attention_apply(t, columns(t, in->gates, 0, 3), (Context){in->z, windows, ROWS, NULL}))     \
 	X(rnn, recur(t, in->x, in->square, (Recurrence){CELL_RNN, sequences, 3, false, false, {0}}))                   \
 	X(lstm, recur(t, in->gates, in->tall, (Recurrence){CELL_LSTM, sequences, 3, false, false, {0}}))               \
 	X(lstm_backwards, recur(t, in->gates, in->tall, (Recurrence){CELL_LSTM, sequences, 3, true, false, {0}}))      \
@@ -117,9 +126,34 @@ TEST(gradient_of_softmax_loss)
 	check(NULL, fused_loss);
 }
 
+/* Each key-value head is given twice to the reference, which so needs no grouping. */
+TEST(both_attention_kernels_agree_with_repeated_heads)
+{
+	static const int twice[] = {0, 0, 1, 1, 2, 2, 3,  3,  4,  4,  5,  5,  6,  6,
+	                            7, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13};
+	Weights w = {0};
+	Tape tape = {0}, *t = &tape;
+	Tensor *q = weights_add(&w, ROWS, 2 * COLS, 0, "q"), *kv = weights_add(&w, ROWS, COLS, 0, "kv");
+
+	weights_allocate(&w);
+	scramble(&w, 0.7f);
+	Tensor *repeated = gather(t, reshape(t, kv, 2 * ROWS, COLS / 2), twice, ROWS, 4);
+	const Mat expected = ATTEND(q, repeated, repeated, prefixes, .heads = 4, .keep_weights = true)->value;
+
+	for (int keep = 0; keep < 2; keep++) {
+		const Mat found = ATTEND(q, kv, kv, prefixes, .heads = 4, .kv_heads = 2, .keep_weights = keep)->value;
+
+		mat_add(found, -1, expected);
+		assert_true(mat_sum_squares(expected) > 1 && mat_sum_squares(found) < 1e-10);
+	}
+	tape_free(t);
+	weights_free(&w);
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = {OPS(LIST_TEST) cmocka_unit_test(gradient_of_softmax_loss)};
+	const struct CMUnitTest tests[] = {OPS(LIST_TEST) cmocka_unit_test(gradient_of_softmax_loss),
+	                                   cmocka_unit_test(both_attention_kernels_agree_with_repeated_heads)};
 
 	kernel_start(1);
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,7 +75,7 @@ static Rules draw_rules(Random *random)
 }
 
 /* The rules' pieces keep their numbers. */
-static SubwordTokenizer *open_rules(const Rules *r)
+static SubwordVocab *open_rules(const Rules *r)
 {
 	Buffer vocabulary = {0}, merges = {0};
 	int id = 0;
@@ -113,7 +113,7 @@ static bool merge_plainly(const Rules *r, PieceList *ids)
 	return false;
 }
 
-static void assert_cut(const SubwordTokenizer *p, const char *text, const int *ids, const int *offsets, size_t count)
+static void assert_cut(const SubwordVocab *p, const char *text, const int *ids, const int *offsets, size_t count)
 {
 	PieceList found = {0}, starts = {0};
 
@@ -127,7 +127,7 @@ static void assert_cut(const SubwordTokenizer *p, const char *text, const int *i
 }
 
 /* The vocabulary after a round through a frame and an exported folder. Frees `p`. */
-static SubwordTokenizer *copy_through_files(SubwordTokenizer *p)
+static SubwordVocab *copy_through_files(SubwordVocab *p)
 {
 	FrameWriter *w = frame_begin(&format);
 	FILE *out = fopen("frame", "wb");
@@ -157,7 +157,7 @@ TEST(a_long_word_is_merged_as_if_all_at_once)
 	for (uint64_t seed = 0; seed < 8; seed++) {
 		Random random = random_keyed(seed, 0);
 		const Rules r = draw_rules(&random);
-		SubwordTokenizer *p = copy_through_files(open_rules(&r));
+		SubwordVocab *p = copy_through_files(open_rules(&r));
 
 		for (size_t period = 1; period < SIZE; period += 1 + period / 4) {
 			char word[SIZE + 1] = "";
@@ -183,13 +183,13 @@ TEST(a_long_word_is_merged_as_if_all_at_once)
 TEST(bpe_pieces_know_their_kind)
 {
 	const Rules r = draw_rules(&(Random){0});
-	SubwordTokenizer *p = open_rules(&r);
+	SubwordVocab *p = open_rules(&r);
 	const int space = subword_find(p, span_of("Ġ")), line_feed = subword_find(p, span_of("Ċ"));
 
 	assert_true(subword_starts_word(p, space) && subword_starts_word(p, line_feed) && !subword_starts_word(p, 0));
 	assert_true(subword_ends_line(p, line_feed) && !subword_ends_line(p, space));
-	assert_int_equal(subword_special_ids(p).end, subword_count(p) - 1);
-	assert_true(subword_special(p, subword_special_ids(p).start) && !subword_special(p, space));
+	assert_int_equal(p->special_ids.eos, subword_count(p) - 1);
+	assert_true(p->special[p->special_ids.bos] && !p->special[space]);
 	subword_free(p);
 }
 
@@ -197,12 +197,12 @@ TEST(wordpiece_keeps_its_settings_through_files)
 {
 	write_file("vocab.txt", "[unused0]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nCafé\n##s\n!\n");
 	write_file("tokenizer_config.json", "{\"do_lower_case\": false}");
-	SubwordTokenizer *p = copy_through_files(subword_open("."));
-	const SpecialIds marks = subword_special_ids(p);
+	SubwordVocab *p = copy_through_files(subword_open("."));
+	const SpecialIds marks = p->special_ids;
 
 	assert_cut(p, " Cafés! cafe", (int[]){5, 6, 7, 1}, (int[]){1, 1, 7, 9}, 4);
 	assert_memory_equal(&marks, (&(SpecialIds){2, 3, 4, 1}), sizeof marks);
-	assert_true(subword_special(p, 0) && !subword_special(p, 7));
+	assert_true(p->special[0] && !p->special[7]);
 	assert_true(subword_starts_word(p, 5) && !subword_starts_word(p, 6));
 	subword_free(p);
 }

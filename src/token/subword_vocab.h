@@ -1,8 +1,7 @@
-/* subword_private.h: what the files behind subword.h share. */
+/* subword_vocab.h: the pieces of a subword vocabulary, and the tables that BPE and WordPiece derive from them. */
 #pragma once
 #include "base/table.h"
 #include "base/unicode.h"
-#include "token/subword.h"
 
 enum { PIECES_MAX = 1 << 24, BYTE_VALUES = 256 };
 
@@ -17,7 +16,14 @@ typedef struct {
 	int rank, merged; /* the lowest rank is merged first; 0 marks a free slot */
 } Merge;
 
-struct SubwordTokenizer {
+typedef ARRAY(int) PieceList; /* the checkpoint's own ids */
+
+/* GPT-2 has <|endoftext|> twice, -1 and -1. BERT has [CLS], [SEP], [MASK] and [UNK]. */
+typedef struct {
+	int bos, eos, mask, unk;
+} SpecialIds;
+
+typedef struct {
 	SubwordKind kind;
 	Table spellings;                                /* numbered by id */
 	PieceList reserved;                             /* the ids that the files call special */
@@ -26,14 +32,14 @@ struct SubwordTokenizer {
 	int max_length;                                 /* the model's context, kept for export; 0 if not known */
 
 	/* subword_index derives the rest. */
-	SpecialIds marks;
-	bool *special;             /* by id */
+	SpecialIds special_ids;
+	bool *special;             /* by id: [CLS], [PAD], [unused7] and the like, which are never text */
 	int *sizes;                /* BPE: the bytes of text in each piece */
 	int byte_ids[BYTE_VALUES]; /* BPE */
 	Merge *merges;             /* BPE: a hash table by pair */
 	size_t merge_mask;         /* BPE: its size less one */
 	size_t longest;            /* WordPiece: the size of the longest spelling */
-};
+} SubwordVocab;
 
 /* Unicode's White_Space, which leaves out the four separators from U+001C that Python counts. */
 static inline bool subword_is_space(CodePoint c)
@@ -41,18 +47,17 @@ static inline bool subword_is_space(CodePoint c)
 	return unicode_is_space(c) && c - 0x1c >= 4;
 }
 
-/* Checks a vocabulary that has been read, and makes it ready for use. `source` names it in a message. */
-void subword_index(SubwordTokenizer *p, const char *source);
+static inline int subword_count(const SubwordVocab *p)
+{
+	return (int)table_size(&p->spellings);
+}
 
-void bpe_index(SubwordTokenizer *p, const char *source);
-void bpe_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets);
-void bpe_bytes(const SubwordTokenizer *p, int id, Buffer *bytes); /* appends those of a piece that is not special */
-bool bpe_starts_with_space(const SubwordTokenizer *p, int id);
-bool bpe_holds(const SubwordTokenizer *p, int id, unsigned char byte);
+static inline Span subword_spelling(const SubwordVocab *p, int id) /* as in the vocabulary file */
+{
+	return table_key(&p->spellings, (uint32_t)id);
+}
 
-#define WORDPIECE_PREFIX "##"
-enum { WORDPIECE_MAX_WORD = 100 }; /* characters */
-
-void wordpiece_index(SubwordTokenizer *p);
-void wordpiece_encode(const SubwordTokenizer *p, Span text, PieceList *ids, PieceList *offsets);
-void wordpiece_bytes(const SubwordTokenizer *p, int id, Buffer *bytes);
+static inline int subword_find(const SubwordVocab *p, Span spelling) /* its id, or -1 */
+{
+	return (int)table_find(&p->spellings, spelling);
+}

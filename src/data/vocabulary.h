@@ -1,0 +1,8 @@
+/* vocabulary.h: building a model's words and labels by counting the corpus. */
+#pragma once
+#include "data/corpus.h"
+
+void vocabulary_extend(const Corpus *c, Vocab *words, int min_count, int most_ids); /* adds the commonest words */
+void vocabulary_extend_labels(const Corpus *c, Vocab *labels);                      /* adds every word of the targets */
+/* Each output's share of the targets, smoothed to be above 0. The caller frees it. */
+double *vocabulary_frequencies(const Corpus *c, const Vocab *outputs);

@@ -1,0 +1,9 @@
+/* network_predictor.h: the Predictor that runs a model's network, without its n-gram mix. */
+#pragma once
+#include "infer/predictor.h"
+#include "model/model.h"
+
+/* Borrows the model. If that reads vectors, the sequences must bring them. */
+Predictor *network_predictor_new(const Model *m);
+/* Takes over a model that was loaded from `path`, and finds its embedder if it has one. */
+Predictor *network_predictor_own(Model *m, const char *path);

@@ -1,0 +1,28 @@
+#include "infer/predictor_open.h"
+
+#include "infer/network_predictor.h"
+#include "infer/ngram_predictor.h"
+#include "model/huggingface.h"
+#include "model/model_file.h"
+
+Predictor *predictor_open(const char *path, LoadOptions options)
+{
+	options.inference = true;
+	if (huggingface_is_at(path))
+		return network_predictor_own(huggingface_load(path, options), path);
+	Source *source = source_open(path);
+
+	if (!frame_is_next(source)) {
+		Reader *in = reader_of(source);
+		Predictor *p = arpa_predictor_new(in);
+
+		reader_close(in);
+		return p;
+	}
+	Frame *f = model_read_frame(source);
+	Model *m = model_from_frame(f, options);
+
+	frame_free(f);
+	source_close(source);
+	return mix_predictor_new(network_predictor_own(m, path), &m->mix);
+}

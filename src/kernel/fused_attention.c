@@ -1,0 +1,165 @@
+/* Each key-value head of each sequence is one thread's task, so the kernels called here run on that thread alone. */
+#include "kernel/fused_attention.h"
+
+#include <assert.h>
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "kernel/cpu.h"
+#include "kernel/matmul.h"
+#include "kernel/rows.h"
+#include "kernel/softmax.h"
+
+enum { BLOCK_QUERIES = 96 };
+
+typedef ARRAY(float) Floats;
+
+typedef struct {
+	Floats weights, dropped, gradient, packed, keys, values;
+} Scratch;
+
+/* One head of some neighbouring queries, and of the rows that the last of them sees. */
+typedef struct {
+	Mat queries, result;
+	RowView keys, values;
+	const Interval *ranges;
+} Block;
+
+static Mat scratch_mat(Floats *floats, int rows, int cols)
+{
+	ARRAY_RESERVE(*floats, (size_t)rows * (size_t)cols);
+	return mat_of(floats->at, rows, cols);
+}
+
+static Block block_of(AttentionOperands x, FusedAttention a, Interval queries, int head)
+{
+	const int width = x.queries.cols / a.keys.heads, count = queries.to - queries.from;
+
+	return (Block){.queries = mat_cols(mat_rows(x.queries, queries.from, count), head * width, width),
+	               .result = mat_cols(mat_rows(x.result, queries.from, count), head * width, width),
+	               .keys = attention_seen(x.keys, queries.to - 1, head, a.keys),
+	               .values = attention_seen(x.values, queries.to - 1, head, a.values),
+	               .ranges = a.keys.ranges + queries.from};
+}
+
+static Mat contiguous(Floats *floats, RowView v)
+{
+	const Mat rows = v.table ? scratch_mat(floats, v.mat.rows, v.mat.cols) : v.mat;
+
+	for (int j = 0; v.table && j < rows.rows; j++)
+		memcpy(mat_row(rows, j), view_row(v, j), (size_t)rows.cols * sizeof(float));
+	return rows;
+}
+
+static Packed packed(Scratch *s, Mat b, bool transposed)
+{
+	ARRAY_RESERVE(s->packed, packed_floats(b, transposed, PRECISION_32));
+	return mat_pack(b, transposed, PRECISION_32, s->packed.at);
+}
+
+static Mat weights_of(Scratch *s, Block x, float scale)
+{
+	const Mat weights = scratch_mat(&s->weights, x.queries.rows, x.keys.mat.rows);
+
+	matmul_bias(weights, x.queries, packed(s, contiguous(&s->keys, x.keys), true), NULL);
+	mat_sum(weights, (Mat){0}, scale, weights);
+	for (int i = 0; i < weights.rows; i++)
+		for (int j = x.ranges[i].to - x.ranges[i].from; j < weights.cols; j++)
+			mat_row(weights, i)[j] = -INFINITY;
+	mat_softmax(weights, weights, 1);
+	return weights;
+}
+
+static Mat dropped(Scratch *s, Mat weights, Mask mask)
+{
+	if (mask.rate == 0)
+		return weights;
+	const Mat kept = scratch_mat(&s->dropped, weights.rows, weights.cols);
+
+	mat_drop(kept, (Mat){0}, weights, mask);
+	return kept;
+}
+
+/* Packing does not repay a single query, as in decoding. */
+static void forward_one(Scratch *s, Block x, float scale, Mask mask)
+{
+	const Mat weights = scratch_mat(&s->weights, 1, x.keys.mat.rows);
+
+	mat_fill(weights, 0);
+	attention_dot(weights, x.queries, x.keys.mat, (AttentionRanges){x.ranges, 1, 1, scale, &x.keys});
+	mat_softmax(weights, weights, 1);
+	mat_fill(x.result, 0);
+	attention_read(x.result, dropped(s, weights, mask), x.values.mat,
+	               (AttentionRanges){x.ranges, 1, 1, 1, &x.values});
+}
+
+static void forward(Scratch *s, Block x, float scale, Mask mask)
+{
+	const Mat weights = dropped(s, weights_of(s, x, scale), mask);
+
+	matmul_bias(x.result, weights, packed(s, contiguous(&s->values, x.values), false), NULL);
+}
+
+static void backward(Scratch *s, Block x, Block d, float scale, Mask mask)
+{
+	const Mat weights = weights_of(s, x, scale), d_scores = scratch_mat(&s->gradient, weights.rows, weights.cols);
+
+	matmul_add_tn(d.values.mat, dropped(s, weights, mask), packed(s, d.result, false));
+	const Mat d_weights = scratch_mat(&s->dropped, weights.rows, weights.cols);
+
+	matmul_bias(d_weights, d.result, packed(s, x.values.mat, true), NULL);
+	if (mask.rate > 0)
+		mat_drop(d_weights, (Mat){0}, d_weights, mask);
+	mat_fill(d_scores, 0);
+	mat_softmax_backward(d_scores, d_weights, weights, 1);
+	mat_sum(d_scores, (Mat){0}, scale, d_scores);
+	matmul_add(d.queries, d_scores, packed(s, x.keys.mat, false));
+	matmul_add_tn(d.keys.mat, d_scores, packed(s, x.queries, false));
+}
+
+/* `number` counts the heads of all the sequences, and gives each a dropout mask of its own. */
+static void run_head(Scratch *s, AttentionOperands x, const AttentionOperands *d, FusedAttention a, Interval sequence,
+                     int number)
+{
+	const int head = number % a.keys.heads;
+
+	for (Interval part = {.to = sequence.from}; part.to < sequence.to;) {
+		part = (Interval){part.to, MIN(part.to + BLOCK_QUERIES, sequence.to)};
+		a.dropout.seed = hash_pair(a.dropout.seed, (uint64_t)number);
+		if (d)
+			backward(s, block_of(x, a, part, head), block_of(*d, a, part, head), a.keys.scale, a.dropout);
+		else
+			(part.to - part.from > 1 ? forward : forward_one)(s, block_of(x, a, part, head), a.keys.scale,
+			                                                  a.dropout);
+	}
+}
+
+void fused_attention(AttentionOperands x, const AttentionOperands *gradients, FusedAttention a)
+{
+	const int group = a.keys.heads / a.keys.kv_heads;
+	Interval *sequences = NEW(Interval, x.queries.rows);
+	int count = 0;
+
+	for (int i = 0; i < x.queries.rows; sequences[count - 1].to = ++i)
+		if (!i || a.keys.ranges[i].from != a.keys.ranges[i - 1].from) {
+			assert(!i || a.keys.ranges[i].from >= a.keys.ranges[i - 1].to);
+			sequences[count++].from = i;
+		}
+#pragma omp parallel
+	{
+		Scratch s = {0};
+
+#pragma omp for schedule(dynamic, 2)
+		for (int task = 0; task < count * a.keys.kv_heads; task++)
+			for (int number = task * group; number < (task + 1) * group; number++)
+				run_head(&s, x, gradients, a, sequences[task / a.keys.kv_heads], number);
+		free(s.weights.at);
+		free(s.dropped.at);
+		free(s.gradient.at);
+		free(s.packed.at);
+		free(s.keys.at);
+		free(s.values.at);
+	}
+	free(sequences);
+}

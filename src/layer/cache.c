@@ -1,0 +1,87 @@
+#include "layer/cache.h"
+
+#include "kernel/rows.h"
+
+struct CacheBlock {
+	CacheBlock *previous;
+	int references;
+	int total; /* of its rows and all that came before them */
+	Mat rows;
+	float values[];
+};
+
+static void release(CacheBlock *block)
+{
+	for (CacheBlock *previous; block && !--block->references; block = previous) {
+		previous = block->previous;
+		free(block);
+	}
+}
+
+static CacheBlock **latest(Cache *c, CacheSlot slot)
+{
+	while (c->count <= (size_t)slot)
+		ARRAY_PUSH(*c, NULL);
+	return &c->at[slot];
+}
+
+void cache_append(Cache *c, CacheSlot slot, Mat rows)
+{
+	CacheBlock *previous = *latest(c, slot);
+	CacheBlock *block = c->at[slot] = memory_resize(NULL, 1, sizeof *block + mat_size(rows) * sizeof(float));
+
+	*block = (CacheBlock){
+		.previous = previous, .references = 1, .total = rows.rows + (previous ? previous->total : 0)};
+	block->rows = mat_of(block->values, rows.rows, rows.cols);
+	mat_copy(block->rows, rows);
+}
+
+void cache_replace(Cache *c, CacheSlot slot, Mat rows)
+{
+	release(*latest(c, slot));
+	c->at[slot] = NULL;
+	cache_append(c, slot, rows);
+}
+
+RowView cache_view(Cache *c, CacheSlot slot, int most, Arena *arena)
+{
+	CacheBlock *block = *latest(c, slot);
+
+	if (!block)
+		return (RowView){0};
+	const int count = MIN(most, block->total), cols = block->rows.cols;
+	float **table = count > block->rows.rows ? ARENA_NEW(arena, float *, count) : NULL;
+	const Mat rows = table ? mat_of(NULL, count, cols) : mat_rows(block->rows, block->rows.rows - count, count);
+	bool shared = block->references > 1;
+
+	for (int wanted = table ? count : 0, row = block->rows.rows; wanted;
+	     table[--wanted] = mat_row(block->rows, --row))
+		if (!row) {
+			block = block->previous;
+			row = block->rows.rows;
+			shared |= block->references > 1;
+		}
+	if (!shared) {
+		release(block->previous);
+		block->previous = NULL;
+	}
+	return (RowView){.mat = rows, .table = table};
+}
+
+Cache cache_fork(const Cache *c)
+{
+	Cache fork = {0};
+
+	for (size_t i = 0; i < c->count; i++)
+		if (ARRAY_PUSH(fork, c->at[i]))
+			c->at[i]->references++;
+	return fork;
+}
+
+void cache_free(Cache *c)
+{
+	for (size_t i = 0; i < c->count; i++)
+		release(c->at[i]);
+	free(c->at);
+	*c = (Cache){0};
+}

@@ -1,0 +1,87 @@
+#include "layer/softmax_head.h"
+
+#include <float.h>
+
+#include "nn/loss.h"
+
+/* A few of GPT-2's features are a hundred times the rest, and meet weights that hardly differ between words, which
+ * integers cannot tell apart. So each column loses its mean, which a softmax ignores, and hands its scale to the input.
+ */
+static void pack(Head *head, Arena *arena, Precision precision)
+{
+	SoftmaxHead *h = (SoftmaxHead *)head;
+	const Mat w = h->output.w->value;
+	const size_t floats = packed_floats(w, true, precision);
+
+	if (precision < h->standardise_from || !floats)
+		return;
+	const Mat standard = mat_of(memory_unset(mat_size(w), sizeof(float)), w.rows, w.cols);
+
+	h->deviations = ARENA_NEW(arena, float, w.cols);
+	mat_standardise(standard, h->deviations, w);
+	h->standardised = mat_pack(standard, true, precision, ARENA_NEW(arena, float, floats));
+	free(standard.data);
+}
+
+static Linear shortened(Tape *t, Linear output, const Shortlist *list)
+{
+	Tensor *bias = gather(t, reshape(t, output.b, output.b->value.cols, 1), list->words, 1, list->count);
+
+	bias = add(t, bias, 1, tape_constant(t, mat_of(list->log_weights, 1, list->count)));
+	return (Linear){.w = gather(t, output.w, list->words, list->count, 1), .b = bias};
+}
+
+LossStats softmax_head_loss(const SoftmaxHead *h, Tape *t, Tensor *x, Positions asked, const Shortlist *shortlist,
+                            double weight, LossRow *rows)
+{
+	LossStats stats = {.count = asked.count};
+
+	for (int i = 0; i < asked.count; i++) {
+		const int target = (int)position_target(asked.at[i]);
+
+		rows[i].target = target >= h->head.outputs ? -1 : shortlist ? shortlist->place[target] : target;
+	}
+	x = positions_rows(t, asked, x);
+	softmax_loss(t, x, shortlist ? shortened(t, h->output, shortlist) : h->output, rows, (float)weight);
+	for (int i = 0; i < asked.count; i++) {
+		stats.loss -= log(rows[i].total + DBL_MIN);
+		stats.right += rows[i].best == rows[i].target;
+	}
+	return stats;
+}
+
+static LossStats loss(const Head *h, Tape *t, Features f, Positions asked, const Shortlist *shortlist, double weight)
+{
+	LossRow *rows = TAPE_NEW(t, LossRow, asked.count);
+
+	for (int i = 0; i < asked.count; i++)
+		rows[i] = (LossRow){.share = 1};
+	return softmax_head_loss((const SoftmaxHead *)h, t, f.x, asked, shortlist, weight, rows);
+}
+
+void softmax_head_fill(const SoftmaxHead *h, Tape *t, Tensor *x, Positions asked, Mat p)
+{
+	const Mat rows = positions_rows(t, asked, x)->value,
+		  scaled = h->deviations ? tape_mat(t, rows.rows, rows.cols) : rows;
+
+	if (h->deviations)
+		mat_scale_columns(scaled, rows, h->deviations);
+	matmul_bias(p, scaled, h->deviations ? h->standardised : tape_forwards(t, h->output.w), linear_bias(h->output));
+	mat_softmax(p, p, 1);
+}
+
+static Mat probabilities(const Head *h, Tape *t, Features f, Positions asked)
+{
+	const Mat p = tape_mat(t, asked.count, h->outputs);
+
+	softmax_head_fill((const SoftmaxHead *)h, t, f.x, asked, p);
+	return p;
+}
+
+SoftmaxHead softmax_head(Linear output, Precision standardise_from)
+{
+	return (SoftmaxHead){
+		.head = {.loss = loss, .probabilities = probabilities, .pack = pack, .outputs = output.w->value.rows},
+		.output = output,
+		.standardise_from = standardise_from};
+}

@@ -1,0 +1,9 @@
+/* bpe.h: byte-level byte-pair encoding, as in GPT-2. */
+#pragma once
+#include "token/subword_vocab.h"
+
+void bpe_index(SubwordVocab *p, const char *source);
+void bpe_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets);
+void bpe_bytes(const SubwordVocab *p, int id, Buffer *bytes); /* appends those of a piece that is not special */
+bool bpe_starts_with_space(const SubwordVocab *p, int id);
+bool bpe_holds(const SubwordVocab *p, int id, unsigned char byte);

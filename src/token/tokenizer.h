@@ -1,0 +1,26 @@
+/* tokenizer.h: the Tokenizer interface, from text to a model's own ids and back. A tokenizer never changes. */
+#pragma once
+#include "token/truecase.h"
+
+#define ID_NONE UINT32_MAX
+
+typedef struct Tokenizer Tokenizer;
+
+struct Tokenizer {
+	void (*encode)(const Tokenizer *t, Span text, Encoding *e); /* appends, with no bos or eos */
+	/* Appends the text as it would follow earlier text, so with a space before a word. `source` is finished. */
+	void (*decode)(const Tokenizer *t, const Id *ids, size_t count, const Encoding *source, Buffer *text);
+	Span (*token)(const Tokenizer *t, Id id); /* as the vocabulary spells it */
+	void (*store)(const Tokenizer *t, FrameWriter *w);
+	void (*free)(Tokenizer *t);
+
+	Id size;                    /* the number of ids */
+	Id bos, eos, unk, mask;     /* the last two may be ID_NONE, and the first two may be equal */
+	IdList banned_ids;          /* those that are never text, eos and unk aside */
+	IdList stop_ids;            /* those that end a line as eos does */
+	const Vocab *words;         /* if its tokens are the ones that tok writes; NULL if it takes raw text */
+	const Truecaser *truecaser; /* if it knows those in lower case alone */
+};
+
+/* Whole words, which it takes over, with the special ids of vocab.h. The truecaser is {0} for exact case. */
+Tokenizer *word_tokenizer_new(Vocab words, Truecaser truecaser);
