@@ -2,7 +2,7 @@
  *
  * A metric turns each line into a few numbers, its sums, and a run of lines into a value by adding those up first. So
  * one definition gives a line's score, a corpus's, and that of any resampling of it. To add a metric, write a file that
- * defines a list of them and name the list in metric.c.
+ * defines a list of them and name the list in registry.c.
  */
 #pragma once
 #include "metric/pair.h"
@@ -105,7 +105,11 @@ static inline bool metric_reads_text(const Metric *metric)
 }
 
 /* sums[0] / sums[1], or 0 if there is nothing to divide by. */
-double metric_ratio(const Metric *metric, const double *sums);
+static inline double metric_ratio(const Metric *metric, const double *sums)
+{
+	(void)metric;
+	return sums[1] > 0 ? sums[0] / sums[1] : 0;
+}
 
 /* A metric whose value is the plain mean of its lines' scores has these members, and measures with metric_put_score. */
 #define METRIC_MEAN .sum_count = 2, .value = metric_ratio

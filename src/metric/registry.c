@@ -1,3 +1,4 @@
+/* The one list of metrics, and their look-up by name. */
 #include "metric/metric.h"
 
 static const Metric *const families[] = {
@@ -42,10 +43,4 @@ bool metric_list_needs(MetricList list, MetricNeeds needs)
 		if (list.at[i]->needs == needs)
 			return true;
 	return false;
-}
-
-double metric_ratio(const Metric *metric, const double *sums)
-{
-	(void)metric;
-	return ratio(sums[0], sums[1]);
 }
