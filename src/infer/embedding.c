@@ -13,6 +13,7 @@ typedef struct {
 	IdList ids; /* of the first fields, only telling words from sentence marks */
 	ARRAY(Span) words;
 	size_t vectors;
+	bool any_word, any_vector; /* so far: whether there was a word, and a vector that is not zero */
 } Pending;
 
 static int add_first_field(Pending *b, Span line)
@@ -59,6 +60,10 @@ static void send(Pending *b, const Reader *in)
 	const Mat vectors = vectors_of(b, in, sequences);
 	Span rest = buffer_span(&b->lines), line;
 
+	b->any_word |= b->words.count > 0;
+	for (int row = 0; row < vectors.rows && !b->any_vector; row++)
+		for (int col = 0; col < vectors.cols; col++)
+			b->any_vector |= mat_row(vectors, row)[col] != 0;
 	for (int i = 0, row = 0; i < b->count && span_field(&rest, '\n', &line); i++) {
 		const int rows = embedder_name(b->embedder)->pooling ? 1 : sequences[i].to;
 
@@ -107,6 +112,10 @@ size_t embed_text(Reader *in, const Embedder *embedder, FILE *out)
 		reader_fail(in, "no input: it is empty, or an earlier stage failed");
 	if (b.count)
 		send(&b, in);
+	if (b.any_word && !b.any_vector)
+		fail("%s has none of the input's words, so every vector is zero: is it for another language, or for "
+		     "text cut in another way?",
+		     embedder_name(embedder)->path);
 	stream_end(b.out);
 	tape_free(&b.tape);
 	free(b.lines.at);

@@ -46,7 +46,8 @@ vector() {
 
 @test "models that read a source compute the vectors that the stream gave them" {
 	facts 60 | sed 's/ , lives/ \xe2\x80\xa9 lives/; s/.* in \([a-z]*\) .*/&\t\1/' >pairs
-	for options in "--model $BILM" "--model $BILM --pool weighted" "--vectors $TABLE"; do
+	printf 'lives 1 0\nann 0 2\n' >table
+	for options in "--model $BILM" "--model $BILM --pool weighted" '--vectors table'; do
 		# shellcheck disable=SC2086
 		embed $options pairs >t
 		train --embedding 8 --hidden 8 --epochs 1 --valid t -o m t >report
@@ -56,7 +57,7 @@ vector() {
 
 @test "a model finds its embedder where it was or beside itself, and refuses another" {
 	mkdir old new
-	cp "$TABLE" old/table
+	printf 'lives 1 0\nann 0 2\n' >old/table
 	facts 50 | embed --vectors old/table | train "${SMALL[@]}" --epochs 1 -o new/m >/dev/null
 	gen new/m -p ann >expected
 	mv old/table new
@@ -101,6 +102,8 @@ vector() {
 	refuses 1 ':2: expected a word and 2 numbers' embed --vectors <(printf 'a 1 2\nb 1\n') <<<a
 	refuses 1 ':2: expected a word and 2 numbers, found more' embed --vectors <(printf 'a 1 2\nb 1 2 3\n') <<<a
 	refuses 1 'promises 3 words, but there are 1' embed --vectors <(printf '3 2\na 1 2\n') <<<a
+	refuses 1 "table has none of the input's words" embed --vectors "$TABLE" --dump <<<$'der hund\tcat\n\ndie katze\tdog'
+	{ seq 300 && echo cat; } | embed --vectors "$TABLE" >/dev/null
 	refuses 1 'no vectors' embed --vectors /dev/null <<<a
 	refuses 2 'need --model or --vectors' embed --npy <<<a
 	refuses 1 'pooled vectors hold the words' train -o m < <(facts 9 | embed --model "$BILM" --pool mean)
