@@ -54,12 +54,18 @@ static bool lacks_spaces(CodePoint c)
 void script_count(ScriptCounts *counts, Span text)
 {
 	bool unspaced_before = false, space_before = false;
+	unsigned characters = 0; /* a line is under 4 GiB */
+	unsigned char candidates = 0;
 
-	if (script_is_ascii(text)) {
-		counts->all += text.size;
-		return;
+	/* This loop becomes vector code. Characters under U+0800, and the punctuation from U+2000 on, need no more. */
+	for (size_t i = 0; i < text.size; i++) {
+		const unsigned char byte = (unsigned char)text.data[i];
+
+		characters += (byte & 0xc0) != 0x80;
+		candidates |= (byte >= 0xe0) & (byte != 0xe2);
 	}
-	for (size_t at = 0; at < text.size; counts->all++) {
+	counts->all += characters;
+	for (size_t at = 0; candidates && at < text.size;) {
 		const CodePoint c = unicode_next(text, &at);
 		const bool unspaced = lacks_spaces(c);
 

@@ -53,7 +53,7 @@ static BleuTokenizer tokenizer_for(ScriptCounts script)
 
 void tokenize_choose(TokenizeSettings *settings, InputSample sample)
 {
-	enum { ACCENT_LINES = 500 };
+	enum { ACCENT_LINES = 200 };
 	SideCounts refs = {0}, *hyps = NEW(SideCounts, sample.systems);
 	Buffer scratch = {0};
 
