@@ -19,7 +19,7 @@ static const char usage[] =
 	"         conala-bleu distinct1..4 repetition repetition1..4\n"
 	"With --model, a BERT folder: bertscore bertscore-idf\n"
 	"With --model, of a text: loss perplexity accuracy unknown perplexity-known\n"
-	"         word-loss word-perplexity word-accuracy";
+	"         word-loss word-perplexity word-accuracy bits-per-byte";
 
 typedef struct {
 	MetricList metrics;
@@ -126,10 +126,15 @@ static void report_likelihood(const Request *r, Likelihood *likelihood, const Re
 		predictions.count = 0;
 		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++)
 			ARRAY_PUSH(predictions, (TokenScore){t->log_probability, t->unknown, t->best, t->continues});
-		report_add(report, 0, &(MetricInput){.predictions = predictions.at, .prediction_count = line.count});
+		report_add(report, 0,
+		           &(MetricInput){.predictions = predictions.at,
+		                          .prediction_count = line.count,
+		                          .hyp = line.text,
+		                          .spelling_nats = line.spelling_nats});
 	}
 	if (!predictions.count)
 		fail("%s is empty: there is nothing to score", reader_name(text));
+	likelihood_warn_of_unknown(likelihood);
 	report_finish(report);
 	free(predictions.at);
 }
@@ -147,12 +152,14 @@ static void write_tokens(Likelihood *likelihood, int digits)
 		}
 }
 
-static void score_model(const Request *r)
+static void score_model(Request *r)
 {
 	const bool rank = !r->tokens && metric_list_needs(r->metrics, NEEDS_RANKS);
 	Reader *text = reader_open(r->operands);
 	Likelihood *likelihood = likelihood_open(r->settings.model, text, (Precision)r->precision, rank);
 
+	r->settings.closed_vocabulary = likelihood_is_closed(likelihood);
+	r->settings.ignores_case = likelihood_ignores_case(likelihood);
 	if (r->tokens)
 		write_tokens(likelihood, r->layout.digits);
 	else
@@ -199,7 +206,8 @@ int main(int argc, char **argv)
 	r.operands = cli_parse(argc, argv, usage, options);
 	r.settings.tokenize.bleu_given = cli_given("tokenize");
 	if (!names)
-		names = r.settings.model ? "loss,perplexity,accuracy,unknown,perplexity-known,word-loss,word-accuracy"
+		names = r.settings.model ? "loss,perplexity,accuracy,unknown,perplexity-known,word-loss,word-accuracy,"
+		                           "bits-per-byte"
 		                         : "bleu";
 	r.metrics = metric_list(names);
 	check(&r);

@@ -3,6 +3,9 @@
 #include "data/stream.h"
 #include "infer/predictor_open.h"
 #include "infer/score_batch.h"
+#include "infer/unknown_words.h"
+#include "token/features.h"
+#include "token/unknown_cost.h"
 
 struct Likelihood {
 	Predictor *predictor;
@@ -13,6 +16,7 @@ struct Likelihood {
 	int next;
 	size_t next_score;
 	ARRAY(ScoredToken) tokens;
+	UnknownWords unknown;
 };
 
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank)
@@ -24,6 +28,7 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 		fail("%s chooses sentences: score what gen gives with it, by ROUGE", model_path);
 	l->text = text;
 	l->rank = rank;
+	l->unknown.vocab = l->predictor->processor->target_tokenizer->words;
 	return l;
 }
 
@@ -61,6 +66,24 @@ static void score_lines(Likelihood *l)
 	score_batch_run(&l->batch, l->predictor, l->rank);
 }
 
+/* Counts the line's words, and returns the cost of spelling those that are unknown or have an unknown piece. */
+static double account_for_words(Likelihood *l, Span text)
+{
+	const ScoredToken *t = l->tokens.at, *end = t + l->tokens.count;
+	double nats = 0;
+
+	for (Span word; t < end && span_token(&text, &word);) {
+		bool unknown = t->unknown;
+
+		while (++t < end && t->continues)
+			unknown |= t->unknown;
+		word = l->unknown.vocab ? bare_word(word) : word;
+		unknown_words_add(&l->unknown, word, unknown);
+		nats += unknown ? unknown_word_nats(word) : 0;
+	}
+	return nats;
+}
+
 bool likelihood_line(Likelihood *l, LineScore *line)
 {
 	if (l->next == l->batch.count)
@@ -71,22 +94,54 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 	const Sequence *s = &l->batch.sequences[l->next];
 	const Example *e = &l->batch.examples[l->next];
 	const int *numbers = e->target.word_numbers.at;
-	Span rest = buffer_span(&l->targets[l->next++]), word;
+	const Span text = buffer_span(&l->targets[l->next++]);
+	Span rest = text, word;
 
 	l->tokens.count = 0;
 	for (int i = s->asked + 1; i <= s->to; i++) {
 		const TargetScore score = l->batch.scores.at[l->next_score++];
+		const bool unknown = s->ids[i] == tokenizer->unk;
 
 		if (!tokenizer->words || !span_token(&rest, &word))
 			word = example_token(e, s->ids[i]);
 		ARRAY_PUSH(l->tokens, (ScoredToken){.word = word,
-		                                    .log_probability = logf(score.probability),
-		                                    .unknown = s->ids[i] == tokenizer->unk,
+		                                    .log_probability = unknown && likelihood_is_closed(l)
+		                                                               ? -INFINITY
+		                                                               : logf(score.probability),
+		                                    .unknown = unknown,
 		                                    .best = score.best,
 		                                    .continues = i > s->asked + 1 && numbers[i] == numbers[i - 1]});
 	}
-	*line = (LineScore){l->tokens.at, l->tokens.count};
+	*line = (LineScore){.tokens = l->tokens.at,
+	                    .count = l->tokens.count,
+	                    .text = text,
+	                    .spelling_nats = account_for_words(l, text)};
 	return true;
+}
+
+bool likelihood_is_closed(const Likelihood *l)
+{
+	return l->predictor->closed_vocabulary;
+}
+
+bool likelihood_ignores_case(const Likelihood *l)
+{
+	const Tokenizer *tokenizer = l->predictor->processor->target_tokenizer;
+	Encoding probe = {0};
+
+	if (tokenizer->words)
+		return tokenizer->truecaser != NULL;
+	tokenizer->encode(tokenizer, span_of("A"), &probe);
+	tokenizer->encode(tokenizer, span_of("a"), &probe);
+	const bool alike = probe.ids.count == 2 && probe.ids.at[0] == probe.ids.at[1];
+
+	encoding_free(&probe);
+	return alike;
+}
+
+void likelihood_warn_of_unknown(const Likelihood *l)
+{
+	unknown_words_warn(&l->unknown, likelihood_is_closed(l));
 }
 
 void likelihood_close(Likelihood *l)
@@ -96,5 +151,6 @@ void likelihood_close(Likelihood *l)
 	score_batch_free(&l->batch);
 	l->predictor->free(l->predictor);
 	free(l->tokens.at);
+	free(l->unknown.scratch.at);
 	free(l);
 }

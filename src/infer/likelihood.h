@@ -5,7 +5,7 @@
 
 typedef struct {
 	Span word;             /* as written, or a piece as its vocabulary spells it; "</s>" for the end of the line */
-	float log_probability; /* natural */
+	float log_probability; /* natural; -inf for an unknown word in a closed vocabulary */
 	bool unknown;          /* scored as the unknown word */
 	bool best;             /* the model's first choice */
 	bool continues;        /* a piece of the same word as the token before */
@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
 	const ScoredToken *tokens; /* the line's words and its end, or a tagger's labels */
 	size_t count;
+	Span text;            /* that was predicted */
+	double spelling_nats; /* the cost of spelling its unknown words */
 } LineScore;
 
 typedef struct Likelihood Likelihood;
@@ -23,4 +25,7 @@ typedef struct Likelihood Likelihood;
  */
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank);
 bool likelihood_line(Likelihood *l, LineScore *line); /* false at the end; valid until the next call */
+bool likelihood_is_closed(const Likelihood *l);       /* whether the model gives unknown words no probability */
+bool likelihood_ignores_case(const Likelihood *l);
+void likelihood_warn_of_unknown(const Likelihood *l); /* after the last line, if they make its scores misleading */
 void likelihood_close(Likelihood *l);

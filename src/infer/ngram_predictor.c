@@ -93,6 +93,7 @@ Predictor *arpa_predictor_new(Reader *in)
 	p->processor.tokenizer = p->processor.target_tokenizer = word_tokenizer_new(words, (Truecaser){0});
 	p->base = (Predictor){.step = arpa_step,
 	                      .probability = arpa_probability,
+	                      .closed_vocabulary = backoff_is_closed(p->mix.ngrams),
 	                      .processor = &p->processor,
 	                      .batch_size = MAX_BATCH_SEQUENCES};
 	return finished(p);

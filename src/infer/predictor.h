@@ -35,9 +35,10 @@ struct Predictor {
 	void (*free)(Predictor *p);
 	const Processor *processor;
 	GenerationConfig generation;
-	int caches;     /* for each sequence: one for each network that it runs */
-	int batch_size; /* a good number of sequences for a step, up to MAX_BATCH_SEQUENCES */
-	bool attends;   /* its features have attention weights */
+	int caches;             /* for each sequence: one for each network that it runs */
+	int batch_size;         /* a good number of sequences for a step, up to MAX_BATCH_SEQUENCES */
+	bool attends;           /* its features have attention weights */
+	bool closed_vocabulary; /* the unknown word has no real probability */
 };
 
 static inline Cache *predictor_start(const Predictor *p)

@@ -12,10 +12,12 @@ extern const char *const rouge_measure_names[]; /* NULL-terminated */
 
 typedef struct {
 	TokenizeSettings tokenize;
-	int rouge_measure;   /* a RougeMeasure */
-	const char *wordnet; /* its folder */
-	const char *model;   /* its name, for the signature */
-	int layer;           /* of that model, for BERTScore */
+	int rouge_measure;      /* a RougeMeasure */
+	const char *wordnet;    /* its folder */
+	const char *model;      /* its name, for the signature */
+	int layer;              /* of that model, for BERTScore */
+	bool closed_vocabulary; /* the model gives unknown words no probability */
+	bool ignores_case;      /* it reads its text in lower case */
 } MetricSettings;
 
 /* What a model made of one token. */
@@ -49,6 +51,7 @@ typedef struct {
 	size_t ref_count;
 	const TokenScore *predictions; /* of each token, then of the line's end */
 	size_t prediction_count;
+	double spelling_nats; /* of the unknown words among those tokens; `hyp` is the text that was predicted */
 	const BertAlignment *alignments; /* one for each reference, if a metric is needs_alignment */
 } MetricInput;
 
@@ -133,4 +136,5 @@ static inline double f_score(double precision, double recall, double beta)
 
 extern const Metric bleu_metrics[], chrf_metrics[], rouge_n_metrics[], rouge_l_metrics[], rouge_lsum_metrics[],
 	rouge_w_metrics[], meteor_metrics[], cider_metrics[], coco_bleu_metrics[], coco_rouge_metrics[],
-	conala_bleu_metrics[], distinct_metrics[], repetition_metrics[], bertscore_metrics[], prediction_metrics[];
+	conala_bleu_metrics[], distinct_metrics[], repetition_metrics[], bertscore_metrics[], prediction_metrics[],
+	bits_per_byte_metrics[];

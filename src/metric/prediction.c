@@ -15,7 +15,7 @@ static void add_losses(const MetricInput *line, bool with_unknown, double *sums)
 
 static void measure_loss(Meter *m, double *sums)
 {
-	add_losses(m->line, true, sums);
+	add_losses(m->line, !m->settings->closed_vocabulary, sums);
 }
 
 static void measure_known_loss(Meter *m, double *sums)
@@ -26,6 +26,8 @@ static void measure_known_loss(Meter *m, double *sums)
 static void measure_word_loss(Meter *m, double *sums)
 {
 	for (size_t i = 0; i < m->line->prediction_count; i++) {
+		if (m->settings->closed_vocabulary && m->line->predictions[i].unknown)
+			continue;
 		sums[0] -= m->line->predictions[i].log_probability;
 		sums[1] += !m->line->predictions[i].continues;
 	}
@@ -67,10 +69,18 @@ static void measure_unknown(Meter *m, double *sums)
 	}
 }
 
+/* As in SRILM, the losses leave out the words that a closed vocabulary lacks. */
+static void describe(Meter *m, Buffer *signature)
+{
+	if (m->settings->closed_vocabulary &&
+	    (m->metric->measure == measure_loss || m->metric->measure == measure_word_loss))
+		buffer_printf(signature, "|unknown:left-out");
+}
+
 #define PREDICTION(label, what, input, measure_line, formula)                                                          \
 	{                                                                                                              \
 		.name = (label), .variant = (what), .needs = (input), .sum_count = 2, .measure = (measure_line),       \
-		.value = (formula)                                                                                     \
+		.value = (formula), .describe = describe                                                               \
 	}
 
 const Metric prediction_metrics[] = {
