@@ -2,7 +2,7 @@
 load common
 
 programs() {
-	basename -s .c "$BATS_TEST_DIRNAME"/../../src/cmd/*.c
+	grep -l '^int main' "$BATS_TEST_DIRNAME"/../../src/cmd/*.c | xargs basename -s .c
 }
 
 @test "each man page lists exactly the options of --help" {
@@ -18,4 +18,16 @@ programs() {
 		[[ $("$program" --version) == "$program (Baleen) "[0-9]* ]]
 		refuses 2 "^$program: unknown or ambiguous option --no-such" "$program" --no-such
 	done
+}
+
+@test "the worked example of baleen-internals is the one that model_test compiles" {
+	diff <(examples_of baleen-internals.7 | sed -n '/^#include/,/^};/p') \
+		<(tail -n +2 "$BATS_TEST_DIRNAME/../unit/example_architecture.h" | expand -t 4)
+}
+
+@test "every source file that baleen-internals names is there" {
+	cd "$BATS_TEST_DIRNAME/../.."
+	files=$(sed -n 's/.*Pa \([a-z]*\/[a-z_]*\.[ch]\)\b.*/src\/\1/p' man/baleen-internals.7)
+	holds "$(wc -l <<<"$files") > 30"
+	xargs ls <<<"$files" >/dev/null
 }
