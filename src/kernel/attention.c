@@ -35,21 +35,22 @@ VECTORISED void dot_rows(float *restrict scores, const float *restrict query, Ro
 /* The sums for PART columns stay in registers. */
 VECTORISED void read_rows(float *restrict query, const float *restrict scores, RowView rows, float scale)
 {
-	enum { PART = 32 };
+	typedef float Lanes __attribute__((vector_size(32), aligned(sizeof(float)), may_alias));
+	enum { VECTORS = 4, PART = 8 * VECTORS };
 	const int count = rows.mat.rows, cols = rows.mat.cols;
 	int k = 0;
 
 	for (; k + PART <= cols; k += PART) {
-		float sums[PART] = {0};
+		Lanes sums[VECTORS] = {0};
 
 		for (int j = 0; j < count; j++) {
-			const float *row = view_row(rows, j) + k;
-
-			SIMD()
-			for (int l = 0; l < PART; l++)
-				sums[l] += scores[j] * row[l];
+			UNROLLED
+			for (int v = 0; v < VECTORS; v++)
+				sums[v] += scores[j] * ((const Lanes *)(view_row(rows, j) + k))[v];
 		}
-		vector_add(query + k, scale, sums, PART);
+		UNROLLED
+		for (int v = 0; v < VECTORS; v++)
+			((Lanes *)(query + k))[v] += scale * sums[v];
 	}
 	for (int j = 0; k < cols && j < count; j++)
 		vector_add(query + k, scale * scores[j], view_row(rows, j) + k, cols - k);
