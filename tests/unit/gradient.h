@@ -1,4 +1,4 @@
-/* gradient.h: checks a backward pass against central differences. */
+/* gradient.h: checks a backward pass against central differences, and its 16-bit form against that. */
 #pragma once
 #include "unit.h"
 
@@ -8,11 +8,40 @@
 /* Runs the forward pass on a recording tape, starts the gradient, and returns the loss. */
 typedef double Loss(Tape *t, const void *context);
 
-static inline double loss_with(Weights *w, Tape *t, Loss *loss, const void *context)
+static inline double loss_at(Precision precision, Weights *w, Tape *t, Loss *loss, const void *context)
 {
 	weights_changed(w);
-	tape_begin(t, true, random_keyed(7, 7), PRECISION_32); /* the same dropout each time */
+	tape_begin(t, true, random_keyed(7, 7), precision); /* the same dropout each time */
 	return loss(t, context);
+}
+
+static inline double loss_with(Weights *w, Tape *t, Loss *loss, const void *context)
+{
+	return loss_at(PRECISION_32, w, t, loss, context);
+}
+
+/* Training multiplies 16-bit integers by default, whose rounding would swamp a difference of losses. So those
+ * gradients are held to `exact`, each weight's within a share of its own norm.
+ */
+static inline void check_at_16_bits(Weights *w, Tape *t, Loss *loss, const void *context, Mat exact)
+{
+	const double whole = sqrt(mat_sum_squares(exact));
+
+	mat_fill(w->gradients, 0);
+	loss_at(PRECISION_16, w, t, loss, context);
+	tape_backward(t);
+	mat_add(w->gradients, -1, exact);
+	for (size_t i = 0; i < w->list.count; i++) {
+		const Weight *weight = w->list.at[i];
+		const double error = sqrt(mat_sum_squares(weights_part(w, weight, w->gradients)));
+		const double norm = sqrt(mat_sum_squares(weights_part(w, weight, exact)));
+		const bool close = error <= 2e-3 * norm + 1e-6 * whole;
+
+		if (!close)
+			print_error("%s: at 16 bits a gradient of norm %g is off by %g\n", weight->name, norm, error);
+		assert_true(close);
+	}
+	mat_copy(w->gradients, exact);
 }
 
 static inline void scramble(Weights *w, float deviation)
@@ -34,6 +63,7 @@ static inline void check_gradients(Weights *w, Loss *loss, const void *context, 
 	tape_backward(&t);
 	mat_copy(found, w->gradients);
 	assert_true(mat_sum_squares(found) > 1e-3);
+	check_at_16_bits(w, &t, loss, context, found);
 	for (size_t i = 0; i < w->list.count; i++) {
 		const Weight *weight = w->list.at[i];
 		const size_t size = mat_size(weight->tensor.value);
