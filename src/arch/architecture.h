@@ -12,8 +12,10 @@ typedef struct {
 /* How transformers stores an architecture. Such a model starts from a folder, which also brings its tokenizer. */
 typedef struct {
 	const char *class_name;
-	const char *prefix; /* of the names of the body's weights */
-	bool masked;        /* its tokenizer has a mask token */
+	const char *prefix;             /* of the names of the body's weights */
+	bool masked;                    /* its tokenizer has a mask token */
+	const char *embedding, *output; /* the two weights that tie_word_embeddings makes one */
+	const char *bias, *output_bias; /* two names of the output's bias, of which the second wins; or NULL */
 } HuggingFaceLayout;
 
 typedef struct {

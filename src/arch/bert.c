@@ -6,6 +6,10 @@
 #include "arch/presets.h"
 #include "layer/transformer.h"
 
+#define EMBEDDING "embeddings.word_embeddings.weight"
+#define OUTPUT "cls.predictions.decoder.weight"
+#define BIAS "cls.predictions.bias"
+
 enum { SPECIAL_TOKENS = 3 /* around a prefix */ };
 
 typedef struct {
@@ -39,7 +43,7 @@ static void build(Network *n)
 	Body *body = NETWORK_KEEP(n, Body, 0);
 	Transformer *t = &body->transformer;
 
-	n->embedding = weights_add(&n->weights, c->vocab_size, c->width, 0, "embeddings.word_embeddings.weight");
+	n->embedding = weights_add(&n->weights, c->vocab_size, c->width, 0, EMBEDDING);
 	t->positions = weights_add(&n->weights, c->positions, c->width, 0, "embeddings.position_embeddings.weight");
 	t->token_types =
 		weights_add(&n->weights, c->token_types, c->width, 0, "embeddings.token_type_embeddings.weight");
@@ -51,7 +55,7 @@ static void build(Network *n)
 		return;
 	body->transform = transformer_linear(n, t, "cls.predictions", "transform.dense", c->width, c->width);
 	body->transform_norm = transformer_norm(n, "cls.predictions", "transform.LayerNorm");
-	transformer_head_build(n, "cls.predictions.decoder.weight", "cls.predictions.bias");
+	transformer_head_build(n, OUTPUT, BIAS);
 }
 
 static Sequence masked_prefix(Tape *t, const Network *n, const Id *ids, int position)
@@ -100,7 +104,13 @@ const Architecture bert_architecture = {
                              CONFIG(epsilon, "layer_norm_eps", .value = 1e-12)),
 	.presets = fine_tuning_presets,
 	.paper = SETTINGS(FINE_TUNING_PAPER),
-	.huggingface = &(const HuggingFaceLayout){.class_name = "BertForMaskedLM", .prefix = "bert.", .masked = true},
+	.huggingface = &(const HuggingFaceLayout){.class_name = "BertForMaskedLM",
+                                                  .prefix = "bert.",
+                                                  .masked = true,
+                                                  .embedding = EMBEDDING,
+                                                  .output = OUTPUT,
+                                                  .bias = BIAS,
+                                                  .output_bias = "cls.predictions.decoder.bias"},
 	.build = build,
 	.forward = forward,
 };

@@ -2,6 +2,9 @@
 #include "arch/presets.h"
 #include "layer/transformer.h"
 
+#define EMBEDDING "wte.weight"
+#define OUTPUT "lm_head.weight"
+
 static void build_block(Network *n, const Transformer *t, TransformerBlock *block, const char *stem)
 {
 	const int width = n->hparams.transformer.width, ffn = n->hparams.transformer.ffn_width;
@@ -19,14 +22,14 @@ static void build(Network *n)
 	const TransformerConfig *c = &n->hparams.transformer;
 	Transformer *t = NETWORK_KEEP(n, Transformer, .pre_norm = true, .by_input = true);
 
-	n->embedding = weights_add(&n->weights, c->vocab_size, c->width, 0, "wte.weight");
+	n->embedding = weights_add(&n->weights, c->vocab_size, c->width, 0, EMBEDDING);
 	t->positions = weights_add(&n->weights, c->positions, c->width, 0, "wpe.weight");
 	transformer_build(n, t, "h", build_block);
 	t->final_norm = transformer_norm(n, "", "ln_f");
 	n->context = c->positions;
 	n->processor.task = c->prompted ? TASK_PROMPTED : TASK_LM;
 	if (!n->options.headless)
-		transformer_head_build(n, "lm_head.weight", NULL);
+		transformer_head_build(n, OUTPUT, NULL);
 }
 
 static Features forward(const Batch *b, const Network *n)
@@ -43,7 +46,10 @@ const Architecture gpt2_architecture = {
                              CONFIG(prompted, "baleen_pairs", .value = false)),
 	.presets = fine_tuning_presets,
 	.paper = SETTINGS(FINE_TUNING_PAPER),
-	.huggingface = &(const HuggingFaceLayout){.class_name = "GPT2LMHeadModel", .prefix = "transformer."},
+	.huggingface = &(const HuggingFaceLayout){.class_name = "GPT2LMHeadModel",
+                                                  .prefix = "transformer.",
+                                                  .embedding = EMBEDDING,
+                                                  .output = OUTPUT},
 	.build = build,
 	.forward = forward,
 };

@@ -24,7 +24,11 @@ static void embed_and_convert(Reader *in, const Embedder *embedder, bool npy)
 
 int main(int argc, char **argv)
 {
-	static const char *const poolings[] = {"none", "mean", "weighted", NULL};
+	static const char *const poolings[] = {[POOL_NONE] = "none",
+	                                       [POOL_MEAN] = "words",
+	                                       [POOL_WEIGHTED] = "weighted",
+	                                       [POOL_SENTENCE] = "mean",
+	                                       NULL};
 	const char *model = NULL, *table = NULL;
 	bool dump = false, npy = false;
 	int pooling = POOL_NONE, layer = LAYER_LAST, precision = PRECISION_32, threads = 0;

@@ -133,12 +133,21 @@ void frame_end(FrameWriter *w, FILE *out, const char *out_name)
 	free(w);
 }
 
+void frame_end_visiting(FrameWriter *w, void (*visit)(void *context, const char *key, const char *text), void *context)
+{
+	for (void *entry = json_object_iter(w->metadata); entry; entry = json_object_iter_next(w->metadata, entry))
+		visit(context, json_object_iter_key(entry), json_string_value(json_object_iter_value(entry)));
+	json_decref(w->metadata);
+	free(w);
+}
+
 struct Frame {
-	const char *file;
+	const char *file; /* owned if the frame is foreign */
 	json_t *header;
 	char *data;
-	size_t size;  /* of `data`, without the checksum */
-	Span mapping; /* that holds `data`, if the frame is foreign */
+	size_t size;   /* of `data`, without the checksum */
+	Span mapping;  /* that holds `data`, if the frame is foreign */
+	Frame *others; /* the other shards */
 };
 
 void frame_fail(const Frame *f, const char *format, ...)
@@ -188,14 +197,15 @@ static void parse_header(Frame *f, const char *text, size_t size)
 		frame_fail(f, "damaged: the header is not JSON");
 }
 
-Frame *frame_map(const char *path)
+Frame *frame_map(const char *path, Frame *others)
 {
 	Frame *f = NEW(Frame, 1);
 	const int file = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat info;
 	uint64_t header_size;
 
-	f->file = path;
+	f->file = string_printf("%s", path);
+	f->others = others;
 	if (file < 0 || fstat(file, &info) != 0)
 		fail_errno(path);
 	if ((size_t)info.st_size < sizeof header_size)
@@ -294,9 +304,16 @@ int frame_int(const Frame *f, const char *key, int lowest, int highest)
 	return (int)number;
 }
 
+static const Frame *shard_with(const Frame *f, const char *name)
+{
+	while (f && !json_object_get(f->header, name))
+		f = f->others;
+	return f;
+}
+
 bool frame_has(const Frame *f, const char *name)
 {
-	return json_object_get(f->header, name);
+	return shard_with(f, name);
 }
 
 /* A tensor whose type is one of those whose bits are set in `allowed`. */
@@ -307,6 +324,8 @@ static FrameTensor find(const Frame *f, const char *name, unsigned allowed, cons
 	json_int_t start, end, rows, cols = 1;
 	size_t bytes, type = 0;
 
+	if (frame_has(f, name))
+		f = shard_with(f, name);
 	if (json_unpack(f->header, "{s{ss so s[II!]}}", name, "dtype", &dtype, "shape", &shape, "data_offsets", &start,
 	                &end))
 		frame_fail(f, "tensor %s is missing", name);
@@ -353,16 +372,18 @@ const void *frame_get_exactly(const Frame *f, const char *name, FrameType type, 
 
 void frame_release(const Frame *f)
 {
-	if (f->mapping.data)
+	for (; f && f->mapping.data; f = f->others)
 		madvise((void *)f->mapping.data, f->mapping.size, MADV_DONTNEED);
 }
 
 void frame_free(Frame *f)
 {
-	json_decref(f->header);
-	if (f->mapping.data)
-		munmap((void *)f->mapping.data, f->mapping.size);
-	else
-		free(f->data);
-	free(f);
+	for (Frame *next; f; f = next) {
+		next = f->others;
+		json_decref(f->header);
+		if (f->mapping.data)
+			munmap((void *)f->mapping.data, f->mapping.size);
+		free(f->mapping.data ? (char *)f->file : f->data);
+		free(f);
+	}
 }

@@ -48,13 +48,17 @@ void frame_put(FrameWriter *w, const char *name, FrameTensor tensor);  /* copies
 void frame_give(FrameWriter *w, const char *name, FrameTensor tensor); /* the same, but the writer frees the data */
 void frame_end(FrameWriter *w, FILE *out, const char *out_name);       /* writes the frame and frees the writer */
 
+/* Frees a writer that has no tensors, and hands its metadata to `visit` instead of a file. */
+void frame_end_visiting(FrameWriter *w, void (*visit)(void *context, const char *key, const char *text), void *context);
+
 typedef struct Frame Frame;
 
 /* The next frame, or NULL at the end of the source, whose name it borrows. Anything but a whole frame of this format,
  * or of its alternative, exits.
  */
 Frame *frame_read(Source *source, const FrameFormat *format);
-Frame *frame_map(const char *path);     /* a file that is one foreign frame; borrows the path */
+/* A file that is one foreign frame. It takes over `others`, which may be NULL, and has their tensors beside its own. */
+Frame *frame_map(const char *path, Frame *others);
 bool frame_is_next(Source *source);     /* whether an unread source starts with a frame, as opposed to text */
 const char *frame_name(const Frame *f); /* of its file */
 const char *frame_text(const Frame *f, const char *key);                 /* NULL if there is none */

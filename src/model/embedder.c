@@ -6,15 +6,19 @@
 #include "io/atomic_file.h"
 #include "model/huggingface.h"
 #include "model/model_file.h"
+#include "model/sentence_vectors.h"
 #include "model/subword_vectors.h"
 #include "model/word_vectors.h"
 #include "token/features.h"
+#include "token/subword_tokenizer.h"
 
 #define SMOOTHING 1e-3 /* a in the weights a / (a + p) of Arora, Liang and Ma (2017) */
 
 struct Embedder {
 	EmbedderName name;
-	Model *model; /* or NULL for a table */
+	Model *model;             /* or NULL for a table */
+	SentenceModules *modules; /* for POOL_SENTENCE */
+	size_t *truncated;        /* the texts that were too long for those */
 	WordVectors table;
 	bool lower; /* it has no capitals, so words are lower-cased for it */
 };
@@ -43,7 +47,10 @@ static uint64_t hash_network(const Network *n)
 		if (weight->value.rows == 1 || weight == n->embedding)
 			hash = hash_pair(hash, weights_hash(mat_of(weight->value.data, 1, weight->value.cols)));
 	}
-	return hash;
+	const SubwordVocab *pieces = subword_tokenizer_vocab(n->processor.tokenizer);
+	const Span ids = {(const char *)&pieces->special_ids, sizeof pieces->special_ids};
+
+	return pieces->has_own_specials ? hash_pair(hash, hash_span(ids)) : hash;
 }
 
 static Embedder *named(Embedder *e, const char *path, Pooling pooling, uint64_t hash)
@@ -57,20 +64,43 @@ static Embedder *named(Embedder *e, const char *path, Pooling pooling, uint64_t 
 	return e;
 }
 
-Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision)
+/* A sentence encoder may keep its transformer in a folder of its own. */
+static Model *load_model(const char *path, LoadOptions options, FolderReading reading)
 {
-	Embedder *e = NEW(Embedder, 1);
-	const Model *m = e->model = model_load(
-		path, (LoadOptions){.inference = true, .precision = precision, .headless = true, .layer = layer});
+	if (!huggingface_is_at(path))
+		return model_load(path, options);
+	char *inner =
+		reading == FOLDER_WHOLE && sentence_modules_are_at(path) ? sentence_modules_transformer(path) : NULL;
+	Model *m = huggingface_load_as(inner ? inner : path, options, reading);
 
-	e->name.layout = m->network.vectors_out;
+	free(inner);
+	return m;
+}
+
+static Embedder *open_model(const char *path, Pooling pooling, int layer, Precision precision, FolderReading reading)
+{
+	const LoadOptions options = {.inference = true, .precision = precision, .headless = true, .layer = layer};
+	Embedder *e = NEW(Embedder, 1);
+	const Model *m = e->model = load_model(path, options, reading);
+
+	e->name = (EmbedderName){.layout = m->network.vectors_out, .reading = reading};
 	if (!m->network.hidden_states)
 		fail("%s: a %s model gives no vectors: train -m bilm makes one that does", path, m->architecture->name);
 	if (!m->network.processor.tokenizer->words && pooling == POOL_WEIGHTED)
 		fail_usage("--pool weighted needs word frequencies, which %s does not have", m->architecture->name);
 	if (!e->name.layout.depth && layer != LAYER_LAST)
 		fail_usage("--layer applies to BERT and GPT-2: a bilm gives all its layers");
-	return named(e, path, pooling, hash_network(&m->network));
+	if (pooling != POOL_SENTENCE || !sentence_modules_are_at(path))
+		return named(e, path, pooling == POOL_SENTENCE ? POOL_MEAN : pooling, hash_network(&m->network));
+	e->modules = sentence_modules_open(path, &m->network);
+	e->truncated = NEW(size_t, 1);
+	e->name.layout.units = e->modules->width;
+	return named(e, path, pooling, hash_pair(hash_network(&m->network), sentence_modules_hash(e->modules)));
+}
+
+Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision)
+{
+	return open_model(path, pooling, layer, precision, FOLDER_WHOLE);
 }
 
 Embedder *embedder_of_table(const char *path, Pooling pooling)
@@ -81,7 +111,7 @@ Embedder *embedder_of_table(const char *path, Pooling pooling)
 	e->table = word_vectors_read(in);
 	e->name = (EmbedderName){.layout = {.directions = 1, .layers = 1, .units = e->table.width}};
 	reader_close(in);
-	return named(e, path, pooling, weights_hash(table_of(e)));
+	return named(e, path, pooling == POOL_SENTENCE ? POOL_MEAN : pooling, weights_hash(table_of(e)));
 }
 
 static Embedder *reopened(const EmbedderName *name, const char *path, Precision precision)
@@ -90,8 +120,8 @@ static Embedder *reopened(const EmbedderName *name, const char *path, Precision 
 		return NULL;
 	if (!name->layout.depth && name->layout.directions == 1)
 		return embedder_of_table(path, (Pooling)name->pooling);
-	return embedder_of_model(path, (Pooling)name->pooling, name->layout.depth ? name->layout.depth - 1 : LAYER_LAST,
-	                         precision);
+	return open_model(path, (Pooling)name->pooling, name->layout.depth ? name->layout.depth - 1 : LAYER_LAST,
+	                  precision, name->reading);
 }
 
 Embedder *embedder_find(const EmbedderName *name, const char *model_path, Precision precision)
@@ -132,6 +162,12 @@ void embedder_free(Embedder *e)
 {
 	if (!e)
 		return;
+	if (e->modules && *e->truncated)
+		warning("read only the first %d pieces of %zu text%s, as this sentence encoder does; --pool words "
+		        "reads all",
+		        e->modules->max_length - 2, *e->truncated, *e->truncated == 1 ? "" : "s");
+	free(e->truncated);
+	sentence_modules_free(e->modules);
 	model_free(e->model);
 	word_vectors_free(&e->table);
 	free(e->name.path);
@@ -230,6 +266,9 @@ static Mat pooled(const Embedder *e, const Batch *own, Mat vectors)
 Mat embedder_read(const Embedder *e, const Batch *b, const Vocab *vocab)
 {
 	const Batch own = translated(e, b, vocab);
+
+	if (e->modules)
+		return sentence_vectors(e->modules, &e->model->network, &own, e->truncated);
 	const Mat vectors = tape_mat(b->tape, b->rows, vector_width(e->name.layout));
 	const ArenaMark mark = b->tape->arena.top;
 

@@ -4,13 +4,14 @@
 
 typedef struct Embedder Embedder;
 
-Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision); /* see LoadOptions */
+/* `layer` and `precision` are as in LoadOptions. POOL_SENTENCE falls back on POOL_MEAN if it is no sentence encoder. */
+Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision);
 Embedder *embedder_of_table(const char *path, Pooling pooling); /* GloVe, word2vec or fastText text */
 /* The one that a model names: at its path, or else under its name beside the model. Exits if neither is that file. */
 Embedder *embedder_find(const EmbedderName *name, const char *model_path, Precision precision);
 const EmbedderName *embedder_name(const Embedder *e);
 Precision embedder_precision(const Embedder *e); /* that of any tape on which it reads */
-void embedder_free(Embedder *e);                 /* NULL is allowed */
+void embedder_free(Embedder *e); /* NULL is allowed; says how many texts a sentence encoder has cut short, if any */
 
 /* A vector for each row of a batch of whole texts with no cache, or if pooling is set for each text. bos and eos get
  * zeros. `vocab` is as for batch_word.

@@ -15,6 +15,8 @@ void embedder_name_store(const EmbedderName *name, FrameWriter *w)
 	frame_put_text(w, "embedder.units", "%d", name->layout.units);
 	if (name->layout.depth)
 		frame_put_text(w, "embedder.layer", "%d", name->layout.depth - 1);
+	if (name->layout.depth && name->reading == FOLDER_WHOLE)
+		frame_put_text(w, "embedder.folder", "whole");
 	frame_put_text(w, "embedder.pooling", "%d", name->pooling);
 }
 
@@ -30,7 +32,8 @@ EmbedderName embedder_name_load(const Frame *f)
 	name.layout.layers = frame_int(f, "embedder.layers", 1, 64);
 	name.layout.units = frame_int(f, "embedder.units", 1, MAX_WIDTH / name.layout.directions / name.layout.layers);
 	name.layout.depth = frame_text(f, "embedder.layer") ? 1 + frame_int(f, "embedder.layer", 0, MAX_WIDTH) : 0;
-	name.pooling = frame_int(f, "embedder.pooling", POOL_NONE, POOL_WEIGHTED);
+	name.pooling = frame_int(f, "embedder.pooling", POOL_NONE, name.layout.depth ? POOL_SENTENCE : POOL_WEIGHTED);
+	name.reading = frame_text(f, "embedder.folder") ? FOLDER_WHOLE : FOLDER_AS_IN_0_1;
 	return name;
 }
 

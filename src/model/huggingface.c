@@ -1,5 +1,6 @@
 #include "model/huggingface.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -7,11 +8,13 @@
 #include "io/json_file.h"
 #include "model/huggingface_config.h"
 #include "model/registry.h"
+#include "model/safetensors_files.h"
 #include "model/weight_loader.h"
 #include "token/subword_tokenizer.h"
 
 #define CONFIG_FILE "config.json"
-#define WEIGHTS "%s/model.safetensors"
+#define PREFIXES_KEY "baleen_prefixes" /* in config.json: a masked model has learnt to continue a text */
+#define WEIGHTS "%s/" WEIGHTS_FILE
 
 bool huggingface_is_at(const char *path)
 {
@@ -20,65 +23,151 @@ bool huggingface_is_at(const char *path)
 	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-static bool is_gain(const Weight *weight)
+static bool is_gain(const char *name)
 {
-	return strcmp(strrchr(weight->name, '.'), ".gain") == 0;
+	return span_ends(span_of(name), ".gain");
+}
+
+static bool is_in_head(const char *name)
+{
+	return span_starts(span_of(name), "cls.") || span_starts(span_of(name), "lm_head.");
 }
 
 /* The name that transformers writes; or as older files have it, with no prefix or with a norm's gamma and beta. */
-static char *their_name(const Model *m, const Weight *weight, bool prefixed, bool greek)
+static char *their_name(const HuggingFaceLayout *layout, const char *name, bool prefixed, bool greek)
 {
-	const char *name = weight->name, *ending = strrchr(name, '.');
-	const bool in_head = span_starts(span_of(name), "cls.") || span_starts(span_of(name), "lm_head.");
+	const char *ending = strrchr(name, '.');
 	const int stem = (int)(ending - name);
 
-	if (is_gain(weight))
+	if (is_gain(name))
 		ending = greek ? ".gamma" : ".weight";
 	else if (greek && strstr(name, "LayerNorm.bias"))
 		ending = ".beta";
-	return string_printf("%s%.*s%s", prefixed && !in_head ? m->architecture->huggingface->prefix : "", stem, name,
-	                     ending);
+	return string_printf("%s%.*s%s", prefixed && !is_in_head(name) ? layout->prefix : "", stem, name, ending);
 }
 
-static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f, float *offset)
+/* Whichever form of our name the file has, or NULL. The caller frees it. */
+static char *find_name(const HuggingFaceLayout *layout, const char *ours, const Frame *f)
 {
-	*offset = is_gain(weight) ? -1 : 0;
-	for (int form = 1; form < 4; form++) {
-		char *name = their_name(m, weight, !(form & 1), form & 2);
+	for (int form = 0; form < 4; form++) {
+		char *name = their_name(layout, ours, !(form & 1), form & 2);
 
 		if (frame_has(f, name))
 			return name;
 		free(name);
 	}
-	return their_name(m, weight, true, false);
+	return NULL;
+}
+
+/* Of two tied tensors, a file may hold either. */
+static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f, float *offset)
+{
+	const HuggingFaceLayout *layout = m->architecture->huggingface;
+	const bool is_bias = layout->bias && strcmp(weight->name, layout->bias) == 0;
+	char *name =
+		find_name(layout, is_bias && frame_has(f, layout->output_bias) ? layout->output_bias : weight->name, f);
+
+	*offset = is_gain(weight->name) ? -1 : 0;
+	if (!name && &weight->tensor == m->network.embedding && m->network.hparams.transformer.tied)
+		name = find_name(layout, layout->output, f);
+	if (!name && is_in_head(weight->name))
+		frame_fail(f,
+		           "tensor %s is missing: without its language-model head, a model gives only vectors and "
+		           "BERTScore",
+		           weight->name);
+	return name ? name : their_name(layout, weight->name, true, false);
+}
+
+static bool same_values(const Frame *f, const char *one, const char *other, int rows, int cols)
+{
+	const Stored stored[] = {stored_floats(f, one, rows, cols), stored_floats(f, other, rows, cols)};
+	const Mat pair = mat_of(NEW(float, 2 * (size_t)cols), 2, cols);
+	bool same = true;
+
+	for (size_t row = 0; same && row < (size_t)rows; row++) {
+		for (int i = 0; i < 2; i++) {
+			const size_t row_bytes = (size_t)cols * (stored[i].type == STORED_F32 ? 4 : 2);
+			const Stored part = {.data = (const char *)stored[i].data + row * row_bytes,
+			                     .type = stored[i].type};
+
+			mat_convert(mat_rows(pair, i, 1), part, 0);
+		}
+		same = memcmp(mat_row(pair, 0), mat_row(pair, 1), sizeof(float) * (size_t)cols) == 0;
+	}
+	free(pair.data);
+	frame_release(f);
+	return same;
+}
+
+/* As in transformers, an output layer that differs from the embedding is used, whatever config.json says. */
+static void untie_if_different(ModelSpec *spec, const Frame *f)
+{
+	const HuggingFaceLayout *layout = spec->architecture->huggingface;
+	TransformerConfig *c = &spec->recipe.hparams.transformer;
+	char *embedding = find_name(layout, layout->embedding, f);
+
+	if (c->tied && embedding && frame_has(f, layout->output) &&
+	    !same_values(f, embedding, layout->output, c->vocab_size, c->width)) {
+		c->tied = false;
+		json_object_set_new(spec->config, "tie_word_embeddings", json_false());
+	}
+	free(embedding);
+}
+
+/* The class that saved the model loads all its weights and invents none. Its name goes into a command. */
+static char *converter_for(const json_t *config, const HuggingFaceLayout *layout)
+{
+	const char *class = json_string_value(json_array_get(json_object_get(config, "architectures"), 0));
+	bool is_name = class && *class;
+
+	for (const char *c = class; is_name && *c; c++)
+		is_name = isalnum((unsigned char)*c);
+	return string_printf("import transformers as t; t.%s.from_pretrained(\".\").save_pretrained(\".\")",
+	                     is_name ? class : layout->class_name);
+}
+
+Model *huggingface_load_as(const char *folder, LoadOptions options, FolderReading reading)
+{
+	json_t *config = json_file_read(folder, CONFIG_FILE, JSON_OBJECT, 0);
+	ModelSpec spec = {.architecture = huggingface_architecture(config, folder), .options = options};
+
+	if (reading == FOLDER_WHOLE)
+		huggingface_settle(config, spec.architecture, folder);
+	spec.recipe = architecture_defaults(spec.architecture, 0);
+	huggingface_configure(&spec, config, subword_open_as(folder, reading), folder);
+	char *converter = converter_for(config, spec.architecture->huggingface);
+	Frame *f = safetensors_files_map(folder, converter);
+
+	if (!options.headless)
+		untie_if_different(&spec, f);
+	Model *m = model_new(spec);
+
+	model_read_weights(m, f, name_in_folder);
+	if (options.inference && !options.headless && m->network.bidirectional &&
+	    !json_object_get(config, PREFIXES_KEY))
+		warning("%s: as published, %s fills gaps and does not continue a text: fine-tune it with train --init",
+		        folder, spec.architecture->name);
+	frame_free(f);
+	free(converter);
+	return m;
 }
 
 Model *huggingface_load(const char *folder, LoadOptions options)
 {
-	json_t *config = json_file_read(folder, CONFIG_FILE, 0);
-	ModelSpec spec = {.architecture = huggingface_architecture(config, folder), .options = options};
-	char *path = string_printf(WEIGHTS, folder);
-	Frame *f = frame_map(path);
-
-	spec.recipe = architecture_defaults(spec.architecture, 0);
-	huggingface_configure(&spec, config, subword_open(folder), folder);
-	Model *m = model_new(spec);
-
-	model_read_weights(m, f, name_in_folder);
-	frame_free(f);
-	free(path);
-	return m;
+	return huggingface_load_as(folder, options, FOLDER_WHOLE);
 }
 
 void huggingface_prepare(const char *folder, const char *origin)
 {
-	char *path = string_printf(WEIGHTS, folder), *original = string_printf(WEIGHTS, origin);
+	char *path = string_printf(WEIGHTS, folder);
+	char *config = string_printf("%s/" CONFIG_FILE, folder), *original = string_printf("%s/" CONFIG_FILE, origin);
 
 	if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
 		fail_errno(folder);
-	atomic_file_refuse_input(path, original);
+	atomic_file_refuse_input(config, original);
 	atomic_file_check(path);
 	free(original);
+	free(config);
 	free(path);
 }
 
@@ -87,9 +176,12 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 {
 	const Mat value = weight->tensor.value;
 	const size_t rows = (size_t)value.rows, cols = (size_t)value.cols;
-	char *name = their_name(m, weight, true, false);
+	const HuggingFaceLayout *layout = m->architecture->huggingface;
+	char *name = their_name(layout, weight->name, true, false);
 
-	if (is_gain(weight)) {
+	if (layout->bias && strcmp(weight->name, layout->bias) == 0 && !m->network.hparams.transformer.tied)
+		frame_put(w, layout->output_bias, FRAME_VECTOR(FRAME_F32, value.data, cols));
+	if (is_gain(weight->name)) {
 		const Mat whole = mat_of(NEW(float, cols), 1, value.cols);
 
 		mat_convert(whole, (Stored){value.data, STORED_F32}, 1);
@@ -102,8 +194,24 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 	free(name);
 }
 
+/* Both config.json and generation_config.json name the ids that the model was trained with. */
+static void export_special_ids(const SubwordVocab *pieces, json_t *config, const char *folder)
+{
+	json_t *eos = json_integer(pieces->special_ids.eos);
+
+	if (pieces->more_eos.count)
+		eos = json_pack("[o]", eos);
+	for (size_t i = 0; i < pieces->more_eos.count; i++)
+		json_array_append_new(eos, json_integer(pieces->more_eos.at[i]));
+	json_t *ids = json_pack("{si so}", "bos_token_id", pieces->special_ids.bos, "eos_token_id", eos);
+
+	json_file_write(ids, folder, "generation_config.json");
+	json_object_update_new(config, ids);
+}
+
 void huggingface_export(const Model *m, const char *folder)
 {
+	const SubwordVocab *pieces = subword_tokenizer_vocab(m->network.processor.tokenizer);
 	json_t *config = json_copy(m->config);
 	char *path = string_printf(WEIGHTS, folder);
 	FrameWriter *w = frame_begin(NULL);
@@ -114,7 +222,12 @@ void huggingface_export(const Model *m, const char *folder)
 		put_weight(m, m->network.weights.list.at[i], w);
 	frame_end(w, out, path);
 	atomic_file_commit(out, path);
-	subword_export(subword_tokenizer_vocab(m->network.processor.tokenizer), folder);
+	subword_export(pieces, folder);
+	if (m->network.bidirectional)
+		json_object_set_new(config, PREFIXES_KEY, json_true());
+	else
+		export_special_ids(pieces, config, folder);
+	json_object_del(config, "tokenizer_class");
 	json_object_update_new(config,
 	                       json_pack("{s[s] ss ss}", "architectures", m->architecture->huggingface->class_name,
 	                                 "dtype", "float32", "torch_dtype", "float32"));

@@ -1,5 +1,6 @@
 #include "model/huggingface_config.h"
 
+#include "io/json_config.h"
 #include "model/registry.h"
 #include "token/subword_tokenizer.h"
 
@@ -65,6 +66,58 @@ static void refuse_variants(const json_t *config, const char *origin)
 	json_decref(usual);
 }
 
+/* In every config of transformers these names are aliases of the architecture's own, and overrule them. */
+static void follow_aliases(json_t *config, const Setting *table)
+{
+	static const struct {
+		const char *alias;
+		size_t offset;
+	} aliases[] = {
+		{"num_hidden_layers", offsetof(Recipe, hparams.transformer.layers)},
+		{"hidden_size", offsetof(Recipe, hparams.transformer.width)},
+		{"num_attention_heads", offsetof(Recipe, hparams.transformer.heads)},
+		{"max_position_embeddings", offsetof(Recipe, hparams.transformer.positions)},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+		const Setting *s = settings_find(table, aliases[i].offset);
+		json_t *given = json_object_get(config, aliases[i].alias);
+
+		if (s && given)
+			json_object_set(config, s->key, given);
+	}
+}
+
+void huggingface_settle(json_t *config, const Architecture *a, const char *folder)
+{
+	static const JsonRule rules[] = {
+		{"auto_map", "[null, {}]"},
+		{"quantization_config", "[null]"},
+		{"transformers_weights", "[null]"},
+		{"pruned_heads", "[null, {}]"},
+		{0},
+	};
+	const JsonConfig settings = {.values = config, .folder = folder, .file = "config.json"};
+	const bool causal = !a->huggingface->masked;
+
+	json_config_check(settings, rules, "");
+	if (json_config_flag(settings, "is_causal", causal) != causal)
+		json_config_refuse(settings, "is_causal", "");
+	if (folder_holds(folder, "adapter_config.json"))
+		fail("%s: adapter_config.json is not supported: save the model after PEFT's merge_and_unload()",
+		     folder);
+	follow_aliases(config, a->settings);
+	for (const Setting *s = a->settings; s->type; s++) {
+		const json_t *given = s->key ? json_config_at(settings, s->key) : NULL;
+		const bool fits = s->type == SETTING_FLAG         ? json_is_boolean(given)
+		                  : s->type == SETTING_ACTIVATION ? json_is_string(given)
+		                                                  : json_is_number(given);
+
+		if (given && !fits)
+			json_config_refuse(settings, s->key, ": it is of the wrong type");
+	}
+}
+
 void huggingface_configure(ModelSpec *spec, json_t *config, SubwordVocab *pieces, const char *origin)
 {
 	const Setting *table = spec->architecture->settings;
@@ -79,9 +132,12 @@ void huggingface_configure(ModelSpec *spec, json_t *config, SubwordVocab *pieces
 		fail("%s: config.json: %s does not divide %s", origin,
 		     settings_find(table, offsetof(Recipe, hparams.transformer.heads))->key,
 		     settings_find(table, offsetof(Recipe, hparams.transformer.width))->key);
-	if (subword_count(pieces) > c->vocab_size ||
-	    (pieces->special_ids.mask >= 0) != spec->architecture->huggingface->masked)
-		fail("%s: the tokenizer does not fit the model", origin);
+	if (subword_count(pieces) > c->vocab_size)
+		fail("%s: the tokenizer does not fit the model: it has %d pieces, and vocab_size is %d", origin,
+		     subword_count(pieces), c->vocab_size);
+	if ((pieces->special_ids.mask >= 0) != spec->architecture->huggingface->masked)
+		fail("%s: a %s tokenizer is not supported for %s", origin,
+		     pieces->kind == SUBWORD_BPE ? "BPE" : "WordPiece", spec->architecture->name);
 	spec->config = config;
 	spec->tokenizer = subword_tokenizer_new(pieces, c->vocab_size);
 }

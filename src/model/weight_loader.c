@@ -1,5 +1,15 @@
 #include "model/weight_loader.h"
 
+Stored stored_floats(const Frame *f, const char *name, int rows, int cols)
+{
+	const FrameTensor t = frame_get_floats(f, name, (size_t)rows, (size_t)cols);
+
+	return (Stored){.data = t.data,
+	                .type = t.type == FRAME_F32   ? STORED_F32
+	                        : t.type == FRAME_F16 ? STORED_F16
+	                                              : STORED_BF16};
+}
+
 void model_read_weights(Model *m, const Frame *f, WeightNamer *name_of)
 {
 	Network *n = &m->network;
@@ -12,12 +22,8 @@ void model_read_weights(Model *m, const Frame *f, WeightNamer *name_of)
 
 		offsets[i] = -0.f; /* adding this changes no value, not even the sign of a zero */
 		char *name = name_of ? name_of(m, weight, f, &offsets[i]) : string_printf("%s", weight->name);
-		const FrameTensor t =
-			frame_get_floats(f, name, (size_t)weight->tensor.value.rows, (size_t)weight->tensor.value.cols);
 
-		stored[i] = (Stored){t.data, t.type == FRAME_F32   ? STORED_F32
-		                             : t.type == FRAME_F16 ? STORED_F16
-		                                                   : STORED_BF16};
+		stored[i] = stored_floats(f, name, weight->tensor.value.rows, weight->tensor.value.cols);
 		free(name);
 	}
 	weights_allocate(&n->weights);

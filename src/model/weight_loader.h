@@ -9,3 +9,4 @@ typedef char *WeightNamer(const Model *m, const Weight *weight, const Frame *f, 
  * claim all memory. Without `name_of`, each has its own name.
  */
 void model_read_weights(Model *m, const Frame *f, WeightNamer *name_of);
+Stored stored_floats(const Frame *f, const char *name, int rows, int cols); /* as frame_get_floats, for mat_convert */

@@ -7,6 +7,8 @@
 #include "token/bpe.h"
 #include "token/wordpiece.h"
 
+#define END_OF_TEXT "<|endoftext|>"
+
 bool subword_starts_word(const SubwordVocab *p, int id)
 {
 	return p->kind == SUBWORD_BPE ? bpe_starts_with_space(p, id)
@@ -56,34 +58,65 @@ void subword_decode(const SubwordVocab *p, const int *ids, int count, Buffer *te
 	free(bytes.at);
 }
 
-static int find_mark(SubwordVocab *p, const char *spelling, const char *source)
+/* `id` if the files gave one, or else that of the usual piece. */
+static int settle_special(SubwordVocab *p, int id, const char *usual, const char *key, const char *source)
 {
-	const int id = subword_find(p, span_of(spelling));
+	const int usual_id = subword_find(p, span_of(usual));
 
-	if (id < 0)
-		fail("%s: the vocabulary has no %s, so it is not %s's", source, spelling,
-		     p->kind == SUBWORD_BPE ? "GPT-2" : "BERT");
-	p->special[id] = true;
-	return id;
+	if (id < 0 && usual_id < 0)
+		fail("%s: the vocabulary has no %s, and no %s names another piece", source, usual, key);
+	if (usual_id >= 0)
+		p->special[usual_id] = true;
+	p->has_own_specials |= id >= 0 && id != usual_id;
+	return id < 0 ? usual_id : id;
+}
+
+/* A model may begin or end its texts with a piece that text gives too, such as a line feed. That one stays text. */
+static void mark_unless_text(SubwordVocab *p, int id)
+{
+	Buffer text = {0};
+	PieceList ids = {0};
+
+	if (p->special[id])
+		return;
+	subword_decode(p, &id, 1, &text);
+	subword_encode(p, buffer_span(&text), &ids, NULL);
+	p->special[id] = !subword_ends_line(p, id) && !piece_list_has(&ids, id);
+	free(text.at);
+	free(ids.at);
 }
 
 void subword_index(SubwordVocab *p, const char *source)
 {
+	SpecialIds *ids = &p->special_ids;
+
 	p->special = NEW(bool, (size_t)subword_count(p));
 	for (size_t i = 0; i < p->reserved.count; i++)
 		p->special[p->reserved.at[i]] = true;
 	if (p->kind == SUBWORD_BPE) {
-		const int end = find_mark(p, "<|endoftext|>", source);
+		const bool has_usual = subword_find(p, span_of(END_OF_TEXT)) >= 0;
 
-		p->special_ids = (SpecialIds){end, end, -1, -1};
+		ids->eos = settle_special(p, ids->eos, END_OF_TEXT, "eos_token_id", source);
+		ids->bos = settle_special(p, ids->bos >= 0 || has_usual ? ids->bos : ids->eos, END_OF_TEXT,
+		                          "bos_token_id", source);
+		ids->mask = ids->unk = -1;
 		bpe_index(p, source);
 	} else {
-		p->special_ids.bos = find_mark(p, "[CLS]", source);
-		p->special_ids.eos = find_mark(p, "[SEP]", source);
-		p->special_ids.mask = find_mark(p, "[MASK]", source);
-		p->special_ids.unk = find_mark(p, "[UNK]", source);
+		ids->bos = settle_special(p, ids->bos, "[CLS]", "cls_token", source);
+		ids->eos = settle_special(p, ids->eos, "[SEP]", "sep_token", source);
+		ids->mask = settle_special(p, ids->mask, "[MASK]", "mask_token", source);
+		ids->unk = settle_special(p, ids->unk, "[UNK]", "unk_token", source);
+		p->special[ids->bos] = p->special[ids->eos] = p->special[ids->mask] = p->special[ids->unk] = true;
 		wordpiece_index(p);
 	}
+	mark_unless_text(p, ids->bos);
+	mark_unless_text(p, ids->eos);
+}
+
+static void store_special(FrameWriter *w, const char *key, int id)
+{
+	if (id >= 0)
+		frame_put_text(w, key, "%d", id);
 }
 
 void subword_store(const SubwordVocab *p, FrameWriter *w)
@@ -98,6 +131,12 @@ void subword_store(const SubwordVocab *p, FrameWriter *w)
 	frame_put_text(w, "pieces.strip_accents", "%d", p->strip_accents);
 	frame_put_text(w, "pieces.cut_ideographs", "%d", p->cut_ideographs);
 	frame_put_text(w, "pieces.max_length", "%d", p->max_length);
+	store_special(w, "pieces.bos", p->special_ids.bos);
+	store_special(w, "pieces.eos", p->special_ids.eos);
+	store_special(w, "pieces.mask", p->special_ids.mask);
+	store_special(w, "pieces.unk", p->special_ids.unk);
+	if (p->more_eos.count)
+		frame_put(w, "pieces.more_eos", FRAME_VECTOR(FRAME_U32, p->more_eos.at, p->more_eos.count));
 	frame_put(w, "pieces.spellings", FRAME_VECTOR(FRAME_U8, t->keys.at, t->keys.count));
 	frame_give(w, "pieces.sizes", FRAME_VECTOR(FRAME_U32, sizes, table_size(t)));
 	frame_put(w, "pieces.reserved", FRAME_VECTOR(FRAME_U32, p->reserved.at, p->reserved.count));
@@ -131,6 +170,21 @@ static const int *load_ids(const SubwordVocab *p, const Frame *f, const char *na
 	return t.data;
 }
 
+static void load_list(const SubwordVocab *p, const Frame *f, const char *name, PieceList *list)
+{
+	size_t count;
+	const int *ids = load_ids(p, f, name, &count);
+
+	for (size_t i = 0; i < count; i++)
+		ARRAY_PUSH(*list, ids[i]);
+}
+
+/* A file of release 0.1 has none of these, and means the usual pieces. */
+static int load_special(const SubwordVocab *p, const Frame *f, const char *key)
+{
+	return frame_text(f, key) && subword_count(p) ? frame_int(f, key, 0, subword_count(p) - 1) : -1;
+}
+
 SubwordVocab *subword_load(const Frame *f)
 {
 	SubwordVocab *p = NEW(SubwordVocab, 1);
@@ -142,11 +196,15 @@ SubwordVocab *subword_load(const Frame *f)
 	p->cut_ideographs = frame_int(f, "pieces.cut_ideographs", 0, 1);
 	p->max_length = frame_int(f, "pieces.max_length", 0, INT_MAX);
 	load_spellings(p, f);
-	const int *ids = load_ids(p, f, "pieces.reserved", &count);
+	p->special_ids = (SpecialIds){.bos = load_special(p, f, "pieces.bos"),
+	                              .eos = load_special(p, f, "pieces.eos"),
+	                              .mask = load_special(p, f, "pieces.mask"),
+	                              .unk = load_special(p, f, "pieces.unk")};
+	load_list(p, f, "pieces.reserved", &p->reserved);
+	if (frame_has(f, "pieces.more_eos"))
+		load_list(p, f, "pieces.more_eos", &p->more_eos);
+	const int *ids = load_ids(p, f, "pieces.merges", &count);
 
-	for (size_t i = 0; i < count; i++)
-		ARRAY_PUSH(p->reserved, ids[i]);
-	ids = load_ids(p, f, "pieces.merges", &count);
 	for (size_t i = 0; i + 1 < count; i += 2)
 		ARRAY_PUSH(p->pairs, (PiecePair){ids[i], ids[i + 1]});
 	subword_index(p, "the model");
@@ -159,6 +217,7 @@ void subword_free(SubwordVocab *p)
 		return;
 	table_free(&p->spellings);
 	free(p->reserved.at);
+	free(p->more_eos.at);
 	free(p->pairs.at);
 	free(p->special);
 	free(p->sizes);

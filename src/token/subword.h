@@ -5,10 +5,12 @@
  */
 #pragma once
 #include "io/frame.h"
+#include "token/folder_reading.h"
 #include "token/subword_vocab.h"
 
 /* Reads tokenizer.json, else vocab.json and merges.txt, else vocab.txt. What is not supported exits, by name. */
 SubwordVocab *subword_open(const char *folder);
+SubwordVocab *subword_open_as(const char *folder, FolderReading reading);
 /* Checks a vocabulary that has been read, and makes it ready for use. `source` names it in a message. */
 void subword_index(SubwordVocab *p, const char *source);
 void subword_store(const SubwordVocab *p, FrameWriter *w); /* under names that start with "pieces."; borrows `p` */

@@ -80,9 +80,11 @@ Tokenizer *subword_tokenizer_new(SubwordVocab *pieces, int size)
 	                      .unk = (Id)special.unk,
 	                      .mask = (Id)special.mask};
 	for (int id = 0; id < size; id++)
-		if (id != special.eos && id != special.unk && (id >= subword_count(pieces) || pieces->special[id]))
+		if (piece_list_has(&pieces->more_eos, id))
+			ARRAY_PUSH(t->base.stop_ids, (Id)id);
+		else if (id != special.eos && id != special.unk && (id >= subword_count(pieces) || pieces->special[id]))
 			ARRAY_PUSH(t->base.banned_ids, (Id)id);
-		else if (subword_ends_line(pieces, id))
+		else if (id != special.eos && subword_ends_line(pieces, id))
 			ARRAY_PUSH(t->base.stop_ids, (Id)id);
 	return &t->base;
 }

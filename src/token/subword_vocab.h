@@ -18,7 +18,7 @@ typedef struct {
 
 typedef ARRAY(int) PieceList; /* the checkpoint's own ids */
 
-/* GPT-2 has <|endoftext|> twice, -1 and -1. BERT has [CLS], [SEP], [MASK] and [UNK]. */
+/* Unless a folder names others, GPT-2 has <|endoftext|> twice, -1 and -1, and BERT [CLS], [SEP], [MASK] and [UNK]. */
 typedef struct {
 	int bos, eos, mask, unk;
 } SpecialIds;
@@ -30,9 +30,11 @@ typedef struct {
 	ARRAY(PiecePair) pairs;                         /* BPE: the merges, by rank */
 	bool lower_case, strip_accents, cut_ideographs; /* WordPiece */
 	int max_length;                                 /* the model's context, kept for export; 0 if not known */
+	SpecialIds special_ids;                         /* subword_index gives any that is -1 its usual piece */
+	PieceList more_eos;                             /* other ids that end a text */
 
 	/* subword_index derives the rest. */
-	SpecialIds special_ids;
+	bool has_own_specials;     /* one of special_ids is not the usual piece */
 	bool *special;             /* by id: [CLS], [PAD], [unused7] and the like, which are never text */
 	int *sizes;                /* BPE: the bytes of text in each piece */
 	int byte_ids[BYTE_VALUES]; /* BPE */
@@ -45,6 +47,14 @@ typedef struct {
 static inline bool subword_is_space(CodePoint c)
 {
 	return unicode_is_space(c) && c - 0x1c >= 4;
+}
+
+static inline bool piece_list_has(const PieceList *list, int id)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->at[i] == id)
+			return true;
+	return false;
 }
 
 static inline int subword_count(const SubwordVocab *p)

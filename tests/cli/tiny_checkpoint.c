@@ -1,4 +1,4 @@
-/* tiny_checkpoint gpt2|bert DIR F32|F16|BF16 published|resaved: writes a Hugging Face folder with random weights.
+/* tiny_checkpoint KIND DIR TYPE LAYOUT [CHANGE]...: writes a Hugging Face folder with random weights.
  *
  * checkpoints.bash describes it. It shares no code with the programs, whose reading of such folders it tests.
  */
@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define SHARD "model-0000%d-of-00002.safetensors"
 
 enum { LAYERS = 2, WIDTH = 16, HEADS = 2, INNER = 4 * WIDTH, POSITIONS = 32, MAX_PIECES = 512, MAX_NAME = 128 };
 
@@ -17,7 +18,25 @@ static const char *dtype, *prefix;
 static bool resaved;
 static char pieces[MAX_PIECES][16];
 static int piece_count;
-static FILE *header, *data;
+static char **changes;
+static FILE *header, *data, *weight_map;
+static int shard, tensors; /* the shard being written, 1 or 2, or 0 for a single file; the tensors so far */
+
+static bool asked(const char *change)
+{
+	for (char **given = changes; *given; given++)
+		if (strcmp(*given, change) == 0)
+			return true;
+	return false;
+}
+
+static bool is_left_out(const char *name)
+{
+	for (char **given = changes; *given; given++)
+		if (**given == '-' && strncmp(name, *given + 1, strlen(*given + 1)) == 0)
+			return true;
+	return shard && ++tensors % 2 != shard % 2;
+}
 
 static FILE *create(const char *name)
 {
@@ -45,11 +64,18 @@ static void put_number(float value)
 	fwrite(&(uint16_t){(uint16_t)(strcmp(dtype, "F16") == 0 ? half : bits >> 16)}, sizeof(uint16_t), 1, data);
 }
 
-/* Describes what was written since `start`. */
+/* Describes what was written since `start`, or takes it back if this file is not to have it. */
 static void describe(const char *name, const char *type, const char *shape, long start)
 {
 	const bool is_head = strncmp(name, "cls.", 4) == 0 || strncmp(name, "lm_head.", 8) == 0;
 
+	if (is_left_out(name)) {
+		fseek(data, start, SEEK_SET);
+		return;
+	}
+	if (shard)
+		fprintf(weight_map, "%s\"%s%s\": \"" SHARD "\"", shard == 1 && tensors == 1 ? "" : ",\n",
+		        is_head ? "" : prefix, name, shard);
 	fprintf(header, ",\"%s%s\":{\"dtype\":\"%s\",\"shape\":[%s],\"data_offsets\":[%ld,%ld]}", is_head ? "" : prefix,
 	        name, type, shape, start, ftell(data));
 }
@@ -135,8 +161,8 @@ static void put_gpt2(void)
 		put_linear(in_layer("h", l, "mlp.c_proj"), INNER, WIDTH, WIDTH);
 	}
 	put_norm("ln_f");
-	if (resaved)
-		put_tensor("lm_head.weight", "wte", piece_count, WIDTH, 0);
+	if (resaved || asked("own-head"))
+		put_tensor("lm_head.weight", asked("own-head") ? "head" : "wte", piece_count, WIDTH, 0);
 }
 
 static void put_position_ids(void)
@@ -170,8 +196,11 @@ static void put_bert(void)
 	put_linear("cls.predictions.transform.dense", WIDTH, WIDTH, WIDTH);
 	put_norm("cls.predictions.transform.LayerNorm");
 	put_tensor("cls.predictions.bias", "bias", piece_count, 0, 0);
+	if (asked("own-bias"))
+		put_tensor("cls.predictions.decoder.bias", "own bias", piece_count, 0, 0);
+	if (resaved || asked("own-head"))
+		put_tensor("cls.predictions.decoder.weight", asked("own-head") ? "head" : words, piece_count, WIDTH, 0);
 	if (resaved) {
-		put_tensor("cls.predictions.decoder.weight", words, piece_count, WIDTH, 0);
 		put_position_ids();
 	} else {
 		put_linear("pooler.dense", WIDTH, WIDTH, WIDTH);
@@ -179,7 +208,12 @@ static void put_bert(void)
 	}
 }
 
-static void write_weights(void (*put_all)(void))
+static void put_dense(void)
+{
+	put_linear("linear", WIDTH / 2, WIDTH, WIDTH / 2);
+}
+
+static void write_weights(const char *file, void (*put_all)(void))
 {
 	char *text, *bytes;
 	size_t text_size, size;
@@ -193,7 +227,7 @@ static void write_weights(void (*put_all)(void))
 		fputc(' ', header);
 	fclose(header);
 	fclose(data);
-	FILE *out = create("model.safetensors");
+	FILE *out = create(file);
 
 	fwrite(&(uint64_t){text_size}, sizeof(uint64_t), 1, out);
 	fwrite(text, 1, text_size, out);
@@ -201,6 +235,20 @@ static void write_weights(void (*put_all)(void))
 	fclose(out);
 	free(text);
 	free(bytes);
+}
+
+static void write_shards(void (*put_all)(void))
+{
+	char file[MAX_NAME];
+
+	weight_map = create("model.safetensors.index.json");
+	fputs("{\"metadata\": {}, \"weight_map\": {\n", weight_map);
+	for (shard = 1; shard <= 2; shard++, tensors = 0) {
+		snprintf(file, sizeof file, SHARD, shard);
+		write_weights(file, put_all);
+	}
+	fputs("}}\n", weight_map);
+	fclose(weight_map);
 }
 
 static void add_piece(const char *before, int length, const char *text)
@@ -315,8 +363,9 @@ static void write_settings(bool is_bert)
 
 int main(int argc, char **argv)
 {
-	if (argc != 5 || chdir(argv[2]) != 0) {
-		fputs("usage: tiny_checkpoint gpt2|bert DIR F32|F16|BF16 published|resaved\n", stderr);
+	if (argc < 5 || chdir(argv[2]) != 0) {
+		fputs("usage: tiny_checkpoint gpt2|bert|dense DIR F32|F16|BF16 published|resaved [CHANGE]...\n",
+		      stderr);
 		return 2;
 	}
 	const bool is_bert = strcmp(argv[1], "bert") == 0;
@@ -324,8 +373,16 @@ int main(int argc, char **argv)
 	dtype = argv[3];
 	resaved = strcmp(argv[4], "resaved") == 0;
 	prefix = is_bert ? (resaved ? "" : "bert.") : (resaved ? "transformer." : "");
+	changes = argv + 5;
+	if (strcmp(argv[1], "dense") == 0) {
+		write_weights("model.safetensors", put_dense);
+		return 0;
+	}
 	(is_bert ? write_bert_pieces : write_gpt2_pieces)();
 	write_settings(is_bert);
-	write_weights(is_bert ? put_bert : put_gpt2);
+	if (asked("sharded"))
+		write_shards(is_bert ? put_bert : put_gpt2);
+	else
+		write_weights("model.safetensors", is_bert ? put_bert : put_gpt2);
 	return 0;
 }

@@ -89,7 +89,6 @@ cuts() {
 	refuses 1 'pre_tokenizer.type "Metaspace" is not supported' edited g tokenizer.json s/ByteLevel/Metaspace/
 	refuses 1 'add_prefix_space true is not supported' edited g tokenizer.json s/false/true/
 	refuses 1 "added token 'new' is not supported" edited g tokenizer.json 's/\[\]/[{"id":273,"content":"new"}]/'
-	refuses 1 'has no <.endoftext.>' edited g tokenizer.json s/endoftext/s/
 	refuses 1 'no piece for the byte 0x7a' edited g tokenizer.json 's/"z"/"zz"/'
 	refuses 1 'merge 1 is not two pieces' edited g tokenizer.json 's/\["b","c"\]/["b","cd"]/'
 	refuses 1 "merge 1 makes 'bd'" edited g tokenizer.json 's/\["b","c"\]/["b","d"]/'
