@@ -3,6 +3,7 @@
 #include "data/stream.h"
 #include "io/output.h"
 #include "model/model_file.h"
+#include "token/subword_tokenizer.h"
 
 static void add_numbers(Buffer *line, const float *numbers, int count)
 {
@@ -10,11 +11,67 @@ static void add_numbers(Buffer *line, const float *numbers, int count)
 		buffer_printf(line, i ? " %.9g" : "%.9g", numbers[i]);
 }
 
+/* A path or an added token may hold what would end the field. */
+static void put_last_field(FILE *out, Span text)
+{
+	for (size_t i = 0; i < text.size; i++)
+		putc(strchr("\t\r\n", text.data[i]) ? ' ' : text.data[i], out);
+	putc('\n', out);
+}
+
+static void dump_entry(void *out, const char *key, const char *text)
+{
+	const bool decodes = span_starts(span_of(key), "gen.");
+
+	fprintf(out, "%s\t%s\t\t", decodes ? "decoding" : "setting", key + (decodes ? strlen("gen.") : 0));
+	put_last_field(out, span_of(text));
+}
+
+/* These are listed as a file would record them, so an entry that is added there appears here too. */
+static void dump_embedder_and_decoding(FILE *out, const Model *m)
+{
+	FrameWriter *w = frame_begin(NULL);
+
+	embedder_name_store(&m->embedder, w);
+	generation_config_store(&m->generation, w);
+	frame_end_visiting(w, dump_entry, out);
+}
+
+static void dump_vocab(FILE *out, const char *kind, const Vocab *vocab)
+{
+	for (Id id = ID_FIRST_WORD; id < vocab_size(vocab); id++) {
+		fprintf(out, "%s\t\t%u\t", kind, id);
+		output_line(out, vocab_word(vocab, id));
+	}
+}
+
+static void dump_pieces(FILE *out, const Tokenizer *t)
+{
+	const SubwordVocab *pieces = subword_tokenizer_vocab(t);
+
+	fprintf(out, "setting\tbos\t\t%u\nsetting\teos\t\t%u\n", t->bos, t->eos);
+	for (int id = 0; id < subword_count(pieces); id++) {
+		fprintf(out, "piece\t\t%d\t", id);
+		put_last_field(out, subword_spelling(pieces, id));
+	}
+}
+
+static void dump_tokens(FILE *out, const Processor *p)
+{
+	if (p->tokenizer->words)
+		dump_vocab(out, "word", p->tokenizer->words);
+	else
+		dump_pieces(out, p->tokenizer);
+	if (p->tokenizer->truecaser)
+		dump_vocab(out, "spelling", &p->tokenizer->truecaser->spellings);
+	if (p->target_tokenizer != p->tokenizer)
+		dump_vocab(out, "label", p->target_tokenizer->words);
+}
+
 static void dump_model(FILE *out, const Model *m)
 {
 	Recipe recipe = model_recipe(m);
 	const RecipeOptions options = recipe_options(&recipe);
-	const Vocab *words = m->network.processor.tokenizer->words;
 	Buffer line = {0};
 
 	fprintf(out, "kind\tname\tindex\tvalue\nsetting\tarchitecture\t\t%s\n", m->architecture->name);
@@ -23,12 +80,10 @@ static void dump_model(FILE *out, const Model *m)
 		option_format(&options.at[i].value, &line);
 		output_line(out, buffer_span(&line));
 	}
+	dump_embedder_and_decoding(out, m);
 	for (int i = 0; m->mix.ngrams && i < backoff_order(m->mix.ngrams); i++)
 		fprintf(out, "mix\tshare\t%d\t%.9g\n", i, m->mix.shares[i]);
-	for (Id id = ID_FIRST_WORD; words && id < vocab_size(words); id++) {
-		fprintf(out, "word\t\t%u\t", id);
-		output_line(out, vocab_word(words, id));
-	}
+	dump_tokens(out, &m->network.processor);
 	for (size_t i = 0; i < m->network.weights.list.count; i++) {
 		const Weight *weight = m->network.weights.list.at[i];
 
