@@ -130,6 +130,7 @@ INLINED float vector_dot(const float *x, const float *y, int n)
 /* y += a x */
 INLINED void vector_add(float *restrict y, float a, const float *restrict x, int n)
 {
+	SIMD()
 	for (int i = 0; i < n; i++)
 		y[i] += a * x[i];
 }
