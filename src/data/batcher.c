@@ -1,6 +1,7 @@
 #include "data/batcher.h"
 
 enum { SEGMENT_WORDS = 128, LEAD_WORDS = 24, COST_PER_TEXT = 96, COST_PER_PAIR = 256 };
+enum { ATTENTION_CELLS = 1 << 21 }; /* target positions times source words, in one micro-batch */
 
 /* A part and its lead fit the context. */
 static uint32_t parts_of(const Batcher *b, Entry e)
@@ -80,10 +81,39 @@ static void fit_prefixes(const Network *n, Sequence *sequence, int position, int
 		*rows_left -= network_row_cost(n, sequence->to++);
 }
 
+/* Takes whole pairs while their attention fits. A pair that does not fit alone comes in pieces, each with a lead and
+ * the whole source. A piece's origin is negative: its text began that far before its first id.
+ */
+static int fit_pairs(Batcher *b, int count, BatchPlace *at)
+{
+	int taken = 0;
+
+	for (long rows = 0, widest = 0; at->sequence < count; *at = (BatchPlace){.sequence = at->sequence + 1}) {
+		Sequence s = b->sequences[0][at->sequence];
+		const int start = MAX(0, at->position - LEAD_WORDS), end = s.to;
+
+		rows += end - start;
+		widest = MAX(widest, s.source_length);
+		if (taken && rows * widest > ATTENTION_CELLS)
+			break;
+		s.ids += start;
+		s.origin = -start;
+		s.asked = at->position - start;
+		s.to = MIN(end - start, ATTENTION_CELLS / s.source_length);
+		b->micro_batch[taken++] = s;
+		at->position = start + s.to;
+		if (at->position < end)
+			break;
+	}
+	return taken;
+}
+
 int batcher_micro_batch(Batcher *b, int direction, int count, BatchPlace *at)
 {
 	int taken = 0;
 
+	if (b->network->processor.task == TASK_SEQ2SEQ && !b->network->micro_batch)
+		return fit_pairs(b, count, at);
 	for (int rows_left = b->network->micro_batch; at->sequence < count; *at = (BatchPlace){at->sequence + 1, 0}) {
 		const Sequence whole = b->sequences[direction][at->sequence];
 		Sequence *sequence = &b->micro_batch[taken];

@@ -32,7 +32,7 @@ typedef struct {
 } BatchPlace;
 
 /* Fills b->micro_batch with the next of the batch's `count` sequences, and returns their number, or 0 at its end.
- * Unless the network asks for micro-batches, which bound its memory, the first one is the whole batch.
+ * Micro-batches bound memory. Unless the network asks for them or the pairs are long, the first one is the whole batch.
  */
 int batcher_micro_batch(Batcher *b, int direction, int count, BatchPlace *at);
 void batcher_free(Batcher *b);

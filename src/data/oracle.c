@@ -1,5 +1,6 @@
 #include "data/oracle.h"
 
+#include "data/greedy_rouge.h"
 #include "layer/sigmoid_head.h"
 #include "metric/rouge.h"
 #include "token/features.h"
@@ -7,8 +8,10 @@
 typedef struct {
 	Pair *pair;
 	Id left, chosen; /* in the corpus's words */
-	Buffer source, reference, summary;
-	ARRAY(size_t) starts; /* of each sentence in `source`, then its end */
+	Buffer text;
+	IdList document;    /* in the pair's stems */
+	ARRAY(size_t) ends; /* of each sentence in `document` */
+	ARRAY(bool) is_chosen;
 	IdList labels;
 } Oracle;
 
@@ -23,59 +26,38 @@ double oracle_merit(Pair *p, Span summary, Span reference)
 	return rouge_n(p, 1).f + rouge_n(p, 2).f;
 }
 
-static void spell_record(Oracle *o, Corpus *c, Entry e)
+/* The stems of some words, valid until the next call. */
+static WordIds stems_of(Oracle *o, const Corpus *c, const Id *ids, uint32_t count)
+{
+	o->text.count = 0;
+	for (uint32_t i = 0; i < count; i++)
+		buffer_add_word(&o->text, bare_word(vocab_word(&c->words, ids[i])));
+	pair_set(o->pair, buffer_span(&o->text), NULL, 0);
+	return text_words(&o->pair->hyp);
+}
+
+/* Fills o->labels, and returns the number of sentences chosen. */
+static size_t choose_sentences(Oracle *o, Corpus *c, Entry e)
 {
 	const Id *ids = corpus_ids(c, e);
 
-	o->source.count = o->reference.count = o->starts.count = o->labels.count = 0;
-	ARRAY_PUSH(o->starts, 0);
-	for (uint32_t i = 0; i < e.source + e.target; i++) {
-		Buffer *text = i < e.source ? &o->source : &o->reference;
+	o->document.count = o->ends.count = o->labels.count = 0;
+	for (uint32_t start = 0, end = 0; start <= e.source; start = ++end) {
+		while (end < e.source && ids[end] != ID_EOS)
+			end++;
+		const WordIds sentence = stems_of(o, c, ids + start, end - start);
 
-		if (ids[i] != ID_EOS) {
-			buffer_add(text, bare_word(vocab_word(&c->words, ids[i])));
-			buffer_put(text, ' ');
-		} else {
-			ARRAY_PUSH(o->starts, o->source.count);
-		}
-		if (i + 1 == e.source)
-			ARRAY_PUSH(o->starts, o->source.count);
+		for (size_t i = 0; i < sentence.count; i++)
+			ARRAY_PUSH(o->document, sentence.at[i]);
+		ARRAY_PUSH(o->ends, o->document.count);
 	}
-	while (o->labels.count + 1 < o->starts.count)
-		ARRAY_PUSH(o->labels, o->left);
-}
+	ARRAY_RESERVE(o->is_chosen, o->ends.count);
+	const size_t chosen = greedy_rouge((WordIds){.at = o->document.at, .count = o->document.count}, o->ends.at,
+	                                   o->ends.count, stems_of(o, c, ids + e.source, e.target), o->is_chosen.at);
 
-static double merit_with(Oracle *o, size_t added)
-{
-
-	o->summary.count = 0;
-	for (size_t i = 0; i < o->labels.count; i++)
-		if (i == added || o->labels.at[i] == o->chosen)
-			buffer_add(&o->summary,
-			           (Span){o->source.at + o->starts.at[i], o->starts.at[i + 1] - o->starts.at[i]});
-	return oracle_merit(o->pair, buffer_span(&o->summary), buffer_span(&o->reference));
-}
-
-/* Returns the number chosen. */
-static size_t choose_sentences(Oracle *o)
-{
-	double best = 0;
-
-	for (size_t count = 0;; count++) {
-		size_t next = o->labels.count;
-
-		for (size_t i = 0; i < o->labels.count; i++) {
-			const double merit = o->labels.at[i] == o->left ? merit_with(o, i) : 0;
-
-			if (merit > best) {
-				best = merit;
-				next = i;
-			}
-		}
-		if (next == o->labels.count)
-			return count;
-		o->labels.at[next] = o->chosen;
-	}
+	for (size_t i = 0; i < o->ends.count; i++)
+		ARRAY_PUSH(o->labels, o->is_chosen.at[i] ? o->chosen : o->left);
+	return chosen;
 }
 
 static size_t label_all(Oracle *o, Corpus *c, Entries records)
@@ -83,8 +65,7 @@ static size_t label_all(Oracle *o, Corpus *c, Entries records)
 	size_t chosen = 0;
 
 	for (size_t i = 0; i < records.count; i++) {
-		spell_record(o, c, records.at[i]);
-		chosen += choose_sentences(o);
+		chosen += choose_sentences(o, c, records.at[i]);
 		corpus_set_target(c, &records.at[i], o->labels);
 	}
 	return chosen;
@@ -99,10 +80,10 @@ int oracle_label(Corpus *c, const Vocab *labels)
 
 	label_all(&o, c, c->held_out);
 	pair_free(o.pair);
-	free(o.source.at);
-	free(o.reference.at);
-	free(o.summary.at);
-	free(o.starts.at);
+	free(o.text.at);
+	free(o.document.at);
+	free(o.ends.at);
+	free(o.is_chosen.at);
 	free(o.labels.at);
 	return (int)MAX(1, lround(mean));
 }

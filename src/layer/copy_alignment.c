@@ -46,6 +46,8 @@ CopyAlignment copy_align(const Batch *b, CacheSlot slot)
 		const Mat state = tape_mat(b->tape, 1, WRITTEN + s->source_length);
 
 		state_read(b, slot, i, state);
+		for (int position = s->origin; position < 0; position++) /* a piece of a long target catches up */
+			move_on(s, s->ids[position], state.data);
 		for (int row = b->spans[i].from; row < b->spans[i].to; row++) {
 			places[row] = move_on(s, b->ids[row], state.data);
 			for (int j = 0; j < widest; j++)

@@ -54,3 +54,23 @@ frame() {
 		same "$piece $(capped 200 score -m rouge1 --hyp line line | column value)" "$piece 1.000000"
 	done
 }
+
+@test "one very long pair takes the time and memory that the job needs" {
+	awk 'BEGIN {
+		for (i = 0; i < 27000; i++) printf "w%d %s", i * i % 9973, i % 10 == 9 ? "\342\200\251 " : ""
+		printf "end\t"
+		for (i = 0; i < 27000; i++) if (i % 30 < 10) printf "w%d ", i * i % 9973
+		print "end"
+	}' | embed >document
+	capped 200 train -m extract --min-count 1 --epochs 0 -o m document
+	near "$(embed --dump m | awk '$2 == "sentences" { print $3 }')" 900 1 # a third of them are the summary
+	paste <(seq 4000 | xargs) <(seq 4000 | xargs) | embed >pair
+	capped 500 train --embedding 4 --hidden 4 --min-count 2 --vocab-size 4 --hold-out 0 --epochs 1 -o m pair <(printf '1\t1\n' | embed)
+}
+
+@test "a long target is learnt in pieces with the loss of the whole" {
+	paste <(seq 2500 | xargs) <(seq 1800 | xargs) >pair
+	embed pair | train --embedding 4 --hidden 4 --min-count 1 --hold-out 0 --sample 0 --precision 32 --dropout 0 --input-dropout 0 \
+		--weight-dropout 0 --word-dropout 0 --cooldown 0 --average 0 --lr 0.1 --epochs 6 --snapshot 5 -o m >report
+	near "$(column train_loss <report | tail -1)" "$(score --model m.e5 -m loss pair | column value)" 1e-3
+}
