@@ -15,7 +15,7 @@ static void note_signal(int number)
 
 static void handle_signals(void (*handler)(int))
 {
-	static const int numbers[] = {SIGINT, SIGTERM};
+	static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
 
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
 		if (signal(numbers[i], handler) == SIG_IGN) /* as for a shell's background job */
@@ -38,7 +38,7 @@ static void train(Model *m, Corpus *corpus, const TrainOptions *o)
 	trainer_finish(trainer);
 }
 
-static void check(const TrainOptions *o, char *const *inputs, const char *valid)
+static void check(const TrainOptions *o, char *const *inputs, const char *valid, const char *init)
 {
 	if (!o->output)
 		fail_usage("name the model with -o (see --help)");
@@ -51,13 +51,19 @@ static void check(const TrainOptions *o, char *const *inputs, const char *valid)
 	if (valid)
 		atomic_file_refuse_input(o->output, valid);
 	atomic_file_check(o->output);
+	char *backup = atomic_file_backup_name(o->output);
+
+	if (init)
+		atomic_file_refuse_input(backup, init);
+	free(backup);
+	atomic_file_claim(o->output);
 }
 
 int main(int argc, char **argv)
 {
 	static const char *const presets[] = {"paper", NULL};
 	ModelRequest request = {.given = architecture_defaults(architecture_for(TASK_LM), 100000)};
-	TrainOptions o = {.report = stdout, .stop = &stop_signal, .refine_trials = 60};
+	TrainOptions o = {.report = stdout, .stop = &stop_signal, .checkpoint_seconds = 300, .refine_trials = 60};
 	const char *folder = NULL, *valid = NULL;
 	int architecture = -1, preset = -1, threads = 0;
 	const Option own[] = {
@@ -69,6 +75,8 @@ int main(int argc, char **argv)
 		{0, "init", "start from this model, or a BERT or GPT-2 folder", OPT_TEXT(&request.init, "MODEL")},
 		{0, "export", "also write BERT or GPT-2 there, as transformers reads it", OPT_TEXT(&folder, "DIR")},
 		{0, "resume", "carry on from MODEL.ckpt", OPT_FLAG(&o.resume)},
+		{0, "checkpoint-seconds", "longest time between two checkpoints",
+	         OPT_REAL(&o.checkpoint_seconds, 1e-3, 1e9)},
 		{0, "seconds", "fit the run into about this time", OPT_REAL(&o.seconds, 1e-3, 1e9)},
 		{0, "snapshot", "also write MODEL.eN after epoch N; may be repeated", OPT_LIST(&o.snapshots, "N")},
 		{0, "refine", "then move this weight by whale search; may be repeated", OPT_LIST(&o.refine, "NAME")},
@@ -88,7 +96,9 @@ int main(int argc, char **argv)
 		request.is_given[i] = cli_given(options[COUNT_OF(own) + i].name);
 	request.architecture = architecture < 0 ? NULL : architecture_named(architecture_names(false)[architecture]);
 	request.paper = preset >= 0;
-	check(&o, inputs, valid);
+	o.fine_tunes = request.init;
+	o.takes_rate = request.init && !request_gives_rate(&request);
+	check(&o, inputs, valid, request.init);
 	kernel_start(threads);
 	Corpus *corpus = corpus_read(inputs, valid);
 	Model *m = prepare_model(&request, corpus);

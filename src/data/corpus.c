@@ -103,8 +103,9 @@ static bool take_record(Corpus *c, Record record, Entries *entries)
 		spool_vector(c, record, 0);
 	spool_ids(c, &e, c->scratch.at, c->scratch.count);
 	c->longest = MAX(c->longest, MAX(e.source, e.target));
-	e.hash = hash_pair(e.source, hash_span((Span){(const char *)c->scratch.at, c->scratch.count * sizeof(Id)}));
-	c->fingerprint = hash_pair(c->fingerprint, e.hash);
+	const uint64_t hash = hash_span((Span){(const char *)c->scratch.at, c->scratch.count * sizeof(Id)});
+
+	c->fingerprint = hash_pair(c->fingerprint, hash_pair(e.source, hash));
 	ARRAY_PUSH(*entries, e);
 	if (entries == &c->train)
 		count_words(c, e);
@@ -114,18 +115,25 @@ static bool take_record(Corpus *c, Record record, Entries *entries)
 static void read_into(Corpus *c, char *const *paths, Entries *entries)
 {
 	StreamReader *in = stream_open(paths, &c->words, take_opening, c);
-	size_t skipped = 0;
+	size_t skipped = 0, blank = 0;
 
 	for (Record record; stream_record(in, &record);) {
-		if (record.offsets[0] < record.offsets[record.fields])
+		const bool is_blank = record.offsets[0] == record.offsets[record.fields];
+
+		blank += is_blank;
+		if (!is_blank)
 			check_fields(c, in, record.fields);
+		if (!is_blank && entries == &c->train)
+			c->inner_gaps = blank;
 		note_new_words(c);
 		skipped += !take_record(c, record, entries);
 	}
 	note_new_words(c);
 	if (!entries->count)
 		fail("%s: no text: every record is empty", stream_name(in));
-	if (skipped)
+	if (entries == &c->train)
+		c->skipped = skipped;
+	else if (skipped)
 		warning("%s: skipped %zu empty record%s", stream_name(in), skipped, skipped == 1 ? "" : "s");
 	c->fingerprint = hash_pair(c->fingerprint, hash_span(buffer_span(&c->words.words.keys)) ^ c->embedder.checksum);
 	stream_close(in);

@@ -10,7 +10,6 @@ typedef struct {
 	uint32_t source,
 		target; /* their lengths; a one-field text is a target, and a source keeps its sentence marks */
 	uint64_t first_vector;
-	uint64_t hash;
 } Entry;
 
 typedef ARRAY(Entry) Entries;
@@ -33,7 +32,10 @@ typedef struct {
 	uint64_t fingerprint;             /* of all the words and records */
 	Vocab words;                      /* as the streams spell them */
 	ARRAY(WordCount) counts;          /* of each of `words` in the input */
-	bool *unlearnt;                   /* by a model's id, or NULL: see split.h */
+	bool *unlearnt;                   /* by a model's id, or NULL: see spelling.h */
+	double spelling_nats;             /* what the held-out targets cost beyond a model's own loss: see spelling.h */
+	size_t skipped;                   /* empty records of the input */
+	size_t inner_gaps;                /* blank lines of the input that have a record after them */
 	EmbedderName embedder;
 	size_t streams;
 	FILE *spool, *vector_spool;
@@ -41,7 +43,7 @@ typedef struct {
 	IdList scratch;
 } Corpus;
 
-/* Reads the input, and the held-out file if it is not NULL. Empty records are skipped and counted; no input exits. */
+/* Reads the input, and the held-out file if it is not NULL. Empty records are skipped; no input exits. */
 Corpus *corpus_read(char *const *paths, const char *valid_path);
 void corpus_free(Corpus *c);
 

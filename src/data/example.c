@@ -65,6 +65,30 @@ Sequence example_sequence(Example *e, int unfed)
 	                  .vectors = e->vectors.at};
 }
 
+static void hide_words(Encoding *field, const Tokenizer *t, const bool *hidden)
+{
+	for (size_t i = 0; i < field->ids.count; i++) {
+		Id *id = &field->ids.at[i];
+
+		if (*id >= t->size || !hidden[*id])
+			continue;
+		const Span word = t->token(t, *id);
+		const uint32_t number = !field->oov       ? TABLE_ABSENT
+		                        : field->adds_oov ? table_add(field->oov, word)
+		                                          : table_find(field->oov, word);
+
+		*id = number == TABLE_ABSENT ? t->unk : t->size + number;
+	}
+}
+
+void example_hide_words(Example *e, const bool *hidden)
+{
+	if (!hidden)
+		return;
+	hide_words(&e->source, e->processor->tokenizer, hidden);
+	hide_words(&e->target, e->processor->tokenizer, hidden);
+}
+
 Span example_token(const Example *e, Id id)
 {
 	const Tokenizer *t = e->processor->target_tokenizer;

@@ -21,6 +21,8 @@ void example_add_target(Example *e, Span text);
 void example_end_target(Example *e);
 /* Closes the source, and gives the sequence that feeds the whole target but for its last `unfed` ids. */
 Sequence example_sequence(Example *e, int unfed);
+/* Makes unknown each word of a finished example whose id is set in `hidden`, which may be NULL. Not for labels. */
+void example_hide_words(Example *e, const bool *hidden);
 Span example_token(const Example *e, Id id); /* the spelling of a target's id; eos is "</s>" */
 void example_free(Example *e);
 

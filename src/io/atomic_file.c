@@ -8,8 +8,11 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/hash.h"
 
 #define OPEN_FILES "/proc/self/fd" /* through which a file with no name can be given one */
+
+enum { CLAIM_TRIES = 5, CLAIM_PAUSE_MICROSECONDS = 20000 };
 
 static char *target, *temporary; /* NULL unless a regular file is being written */
 static bool named;               /* whether `temporary` is the name of that file yet */
@@ -52,7 +55,8 @@ static char *follow_links(const char *path)
 	char *end = string_printf("%s", path), link[PATH_MAX];
 
 	for (ssize_t size; (size = readlink(end, link, sizeof link)) > 0;) {
-		char *next = string_printf("%s/%.*s", *link == '/' ? "" : dirname(end), (int)size, link);
+		char *next = *link == '/' ? string_printf("%.*s", (int)size, link)
+		                          : string_printf("%s/%.*s", dirname(end), (int)size, link);
 
 		free(end);
 		end = next;
@@ -109,6 +113,39 @@ void atomic_file_check(const char *path)
 	discard();
 }
 
+/* The lock is on one byte of the folder, which the name chooses, because the file may not exist and will be replaced.
+ * So nothing is left on disk. A folder can only be locked for reading: we take our lock, then look for another.
+ */
+static bool is_contested(int folder, const char *name)
+{
+	struct flock lock = {.l_type = F_RDLCK, .l_start = (off_t)(hash_span(span_of(name)) >> 2), .l_len = 1};
+	struct flock rival = {.l_type = F_WRLCK, .l_start = lock.l_start, .l_len = 1};
+
+	if (fcntl(folder, F_OFD_SETLK, &lock) != 0 || fcntl(folder, F_OFD_GETLK, &rival) != 0 ||
+	    rival.l_type == F_UNLCK)
+		return false;
+	lock.l_type = F_UNLCK;
+	fcntl(folder, F_OFD_SETLK, &lock);
+	return true;
+}
+
+void atomic_file_claim(const char *path)
+{
+	if (!atomic_file_is_regular(path))
+		return;
+	char *end = follow_links(path), *name = string_printf("%s", basename(end));
+	const int folder = open(dirname(end), O_RDONLY | O_DIRECTORY | O_CLOEXEC); /* stays open, to hold the lock */
+	int tries = CLAIM_TRIES;
+
+	/* Two processes that start together may each see the other, so both step back for a random time. */
+	while (folder >= 0 && is_contested(folder, name) && --tries)
+		usleep(arc4random_uniform(CLAIM_PAUSE_MICROSECONDS));
+	free(end);
+	free(name);
+	if (!tries)
+		fail("%s: another run is writing this file: wait for it, or choose another name", path);
+}
+
 /* The mode of the file that both lead to, or 0. An `other` of "-" is the open file `standard`. */
 static mode_t shared_mode(const char *path, const char *other, int standard)
 {
@@ -133,21 +170,54 @@ bool atomic_file_is_stdout(const char *path)
 	return strcmp(path, "-") == 0 || (mode && !S_ISCHR(mode));
 }
 
+char *atomic_file_backup_name(const char *path)
+{
+	char *end = follow_links(path), *name = string_printf("%s.prev", end);
+
+	free(end);
+	return name;
+}
+
+/* A second link keeps the target in its place meanwhile. FAT has no links, so there the target moves. */
+static void back_up_target(const char *backup)
+{
+	if ((unlink(backup) != 0 && errno != ENOENT) || (link(target, backup) != 0 && rename(target, backup) != 0))
+		fail_errno(backup);
+}
+
 /* A link cannot replace a file, so the finished one has the temporary name for an instant. */
-static bool take_place(int fd)
+static bool take_place(int fd, const char *backup)
 {
 	char handle[sizeof OPEN_FILES + 16];
 
 	if (fsync(fd) != 0)
 		return false;
 	snprintf(handle, sizeof handle, OPEN_FILES "/%d", fd);
+	if (backup)
+		back_up_target(backup);
 	named = named || linkat(AT_FDCWD, handle, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0;
 	return named && rename(temporary, target) == 0;
 }
 
-void atomic_file_commit(FILE *out, const char *path)
+static void commit(FILE *out, const char *path, const char *backup)
 {
-	if (fflush(out) != 0 || ferror(out) || (temporary && !take_place(fileno(out))) || fclose(out) != 0)
+	if (fflush(out) != 0 || ferror(out) || (temporary && !take_place(fileno(out), backup)) || fclose(out) != 0)
 		fail_errno(path);
 	forget();
+}
+
+void atomic_file_commit(FILE *out, const char *path)
+{
+	commit(out, path, NULL);
+}
+
+void atomic_file_commit_with_backup(FILE *out, const char *path)
+{
+	struct stat old;
+	char *backup = target && stat(target, &old) == 0 && old.st_size ? atomic_file_backup_name(path) : NULL;
+
+	commit(out, path, backup);
+	if (backup)
+		warning("the earlier %s is now %s", path, backup);
+	free(backup);
 }

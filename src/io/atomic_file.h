@@ -12,5 +12,10 @@ void atomic_file_check(const char *path);      /* exits if the file could not be
 void atomic_file_refuse_input(const char *path,
                               const char *input); /* bad usage if they are one regular file; "-" is stdin */
 bool atomic_file_is_stdout(const char *path);     /* a device such as /dev/null never is: it can take two outputs */
+/* Reserves the name until this process ends, however it ends. Exits if another process of this machine has done so. */
+void atomic_file_claim(const char *path);
 FILE *atomic_file_begin(const char *path);
 void atomic_file_commit(FILE *out, const char *path);
+/* The same, but a file that it replaces is kept, unless it is empty, and a warning says under which name. */
+void atomic_file_commit_with_backup(FILE *out, const char *path);
+char *atomic_file_backup_name(const char *path); /* the caller frees it */

@@ -3,7 +3,9 @@
 #include "io/atomic_file.h"
 #include "model/model_file.h"
 
-enum { PARTS = 14 };
+#define BEST_LOSS "run.best_valid_loss" /* version 0.1 has run.best_loss instead, which leaves spelling out */
+
+enum { PARTS = 13 };
 
 typedef struct {
 	const char *name;
@@ -25,7 +27,6 @@ static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser
 		{"run.cursor", FRAME_U64, &run->cursor, 1},
 		{"run.step", FRAME_U64, &run->step, 1},
 		{"run.best_epoch", FRAME_U64, &run->best_epoch, 1},
-		{"run.best_loss", FRAME_F64, &run->best_loss, 1},
 		{"run.loss", FRAME_F64, &run->stats.loss, 1},
 		{"run.right", FRAME_F64, &run->stats.right, 1},
 		{"run.count", FRAME_F64, &run->stats.count, 1},
@@ -36,7 +37,7 @@ static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser
 	memcpy(parts, list, sizeof list);
 }
 
-void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run)
+void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run, bool back_up)
 {
 	FrameWriter *w = frame_begin(&model_format);
 	FILE *out = atomic_file_begin(path);
@@ -44,22 +45,26 @@ void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const
 	TrainState copy = *run;
 	Part parts[PARTS];
 
-	model_store(m, run->kept, w);
+	model_store(m, isinf(run->best_loss) ? m->network.weights.values : run->kept, w);
 	list_parts(parts, m, o, &copy);
 	for (const Part *p = parts; p < parts + PARTS; p++)
 		if (p->data)
 			frame_put(w, p->name, FRAME_VECTOR(p->type, p->data, p->count));
+	frame_put(w, BEST_LOSS, FRAME_VECTOR(FRAME_F64, &run->best_loss, 1));
 	frame_put(w, "run.fingerprint", FRAME_VECTOR(FRAME_U64, &run->fingerprint, 1));
 	frame_put(w, "run.report", FRAME_VECTOR(FRAME_U8, run->report.at, run->report.count));
 	frame_end(w, out, path);
-	atomic_file_commit(out, path);
+	(back_up ? atomic_file_commit_with_backup : atomic_file_commit)(out, path);
 }
 
-void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run)
+void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run, bool takes_rate)
 {
 	Source *source = source_open(path);
 	Frame *f = model_read_frame(source);
 	Model *kept = model_from_frame(f, (LoadOptions){0});
+
+	if (takes_rate)
+		m->training.lr = kept->training.lr;
 	const char *other = kept->architecture != m->architecture
 	                            ? "architecture"
 	                            : recipe_difference(model_recipe(kept), model_recipe(m));
@@ -77,6 +82,9 @@ void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState 
 			       p->count * (p->type == FRAME_F32 ? sizeof(float) : sizeof(uint64_t)));
 	const FrameTensor report = frame_get(f, "run.report", FRAME_U8);
 
+	run->best_loss = frame_has(f, BEST_LOSS) ? *(const double *)frame_get_exactly(f, BEST_LOSS, FRAME_F64, 1)
+	                 : run->best_epoch       ? NAN
+	                                         : INFINITY;
 	buffer_add(&run->report, (Span){report.data, report.rows * report.cols});
 	mat_copy(run->kept, kept->network.weights.values);
 	memcpy(m->mix.shares, kept->mix.shares, sizeof m->mix.shares);

@@ -1,6 +1,7 @@
 /* checkpoint.h: everything that a run needs to carry on, as a model file with further tensors.
  *
- * The model in it is the one kept so far, so gen and score can use a checkpoint as it is.
+ * The model in it is the one kept so far, or before there is one the latest, so gen and score can use a checkpoint as
+ * it is.
  */
 #pragma once
 
@@ -12,14 +13,15 @@ typedef struct {
 	uint64_t epoch;       /* those finished */
 	uint64_t cursor;      /* segments done of the next */
 	uint64_t step;
-	uint64_t best_epoch; /* 0 for none */
-	double best_loss;
-	LossStats stats; /* of this epoch so far */
+	uint64_t best_epoch;
+	double best_loss; /* infinite until a model has been judged; NaN if it must be measured again */
+	LossStats stats;  /* of this epoch so far */
 	double epoch_seconds, seconds;
 	Buffer report; /* its rows so far */
 	Mat kept;      /* the weights to be written; the model holds their n-gram shares */
 } TrainState;
 
-void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run);
-/* Restores all three, which are set up as for a fresh start. A checkpoint of other text or settings exits. */
-void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run);
+void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run, bool back_up);
+/* Restores all three, which are set up as for a fresh start. A checkpoint of other text or settings exits, but with
+ * `takes_rate` the model takes its learning rate. */
+void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run, bool takes_rate);

@@ -12,16 +12,14 @@ static size_t stride_for(Entries records, uint64_t most_tokens)
 	return most_tokens ? tokens / most_tokens + 1 : 1;
 }
 
-static void add_scores(const Corpus *c, const ScoreBatch *batch, Evaluation e, LossStats *stats)
+static void add_scores(Id unk, const ScoreBatch *batch, Evaluation e, LossStats *stats)
 {
 	const TargetScore *score = batch->scores.at;
 
 	for (const Sequence *s = batch->sequences; s < batch->sequences + batch->count; s++)
 		for (Position at = {.sequence = s, .index = s->asked}; at.index < s->to; at.index++, score++) {
-			if (c->unlearnt && c->unlearnt[position_target(at)])
-				continue;
 			loss_stats_add(stats, (LossStats){.loss = -log((double)score->probability),
-			                                  .right = score->best,
+			                                  .right = score->best && position_target(at) != unk,
 			                                  .count = 1});
 			if (e.visit)
 				e.visit(e.context, at, *score);
@@ -43,15 +41,24 @@ LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 				const Stretch part = {.to = (uint32_t)MIN(entry.target + 1,
 				                                          e.most_tokens ? e.most_tokens : UINT32_MAX),
 				                      .reversed = direction};
+				Example *example = &batch->examples[batch->count];
 
-				score_batch_add(batch, corpus_sequence(c, p->processor, entry, part,
-				                                       &batch->examples[batch->count]));
+				score_batch_add(batch, corpus_sequence(c, p->processor, entry, part, example));
+				example_hide_words(example, e.records.at == c->held_out.at ? c->unlearnt : NULL);
 			}
 			score_batch_run(batch, p, true);
-			add_scores(c, batch, e, &stats);
+			add_scores(p->processor->target_tokenizer->unk, batch, e, &stats);
 		}
 	score_batch_free(batch);
 	free(batch);
 	p->free(p);
+	return stats;
+}
+
+LossStats evaluate_held_out(const Model *m, Corpus *c)
+{
+	LossStats stats = evaluate(m, c, (Evaluation){.records = c->held_out});
+
+	stats.loss += task_directions(m->network.processor.task) * c->spelling_nats;
 	return stats;
 }

@@ -12,4 +12,5 @@ typedef struct {
 	void *context;
 } Evaluation;
 
-LossStats evaluate(const Model *m, Corpus *c, Evaluation e);
+LossStats evaluate(const Model *m, Corpus *c, Evaluation e); /* the unknown word is never right */
+LossStats evaluate_held_out(const Model *m, Corpus *c);      /* with what spelling.h adds: the report's figures */

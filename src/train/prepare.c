@@ -1,12 +1,19 @@
 #include "train/prepare.h"
 
 #include "data/case_stats.h"
+#include "data/input_checks.h"
 #include "data/oracle.h"
+#include "data/spelling.h"
 #include "data/split.h"
 #include "data/target_stats.h"
 #include "data/vocabulary.h"
 #include "model/model_file.h"
 #include "model/registry.h"
+
+#define WORRYING_OVERLAP 0.02 /* of a held-out file; any two texts share some short lines */
+#define LEAST_RATE 0.1        /* of the default, in fine-tuning */
+#define FULL_RATE_TOKENS 1e6
+#define FULL_RATE_NEW_WORDS 0.1
 
 enum { FEATURE_VECTORS = 4096 };
 
@@ -62,21 +69,6 @@ static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus
 	return recipe;
 }
 
-static void check_labels(Corpus *c, Entries records)
-{
-	for (size_t i = 0; i < records.count; i++) {
-		const Entry e = records.at[i];
-		const Id *ids = corpus_ids(c, e);
-		uint32_t words = 0;
-
-		for (uint32_t j = 0; j < e.source; j++)
-			words += ids[j] != ID_EOS;
-		if (words != e.target)
-			fail("%s record %zu has %u words but %u labels",
-			     records.at == c->train.at ? "training" : "held-out", i + 1, words, e.target);
-	}
-}
-
 static void check_text(Corpus *c, const Architecture *a, const Model *init)
 {
 	if (c->embedder.path && a->huggingface)
@@ -89,10 +81,7 @@ static void check_text(Corpus *c, const Architecture *a, const Model *init)
 		fail("pooled vectors hold the words that %s must predict: leave out embed's --pool", a->name);
 	if (a->task == TASK_EXTRACT && !c->has_sentences)
 		fail("no source has more than one sentence: tok -s marks them");
-	if (a->task == TASK_TAGGING) {
-		check_labels(c, c->train);
-		check_labels(c, c->held_out);
-	}
+	input_check(c, a->task, a->huggingface);
 }
 
 /* The words and labels are those of `old`, if it is not NULL, and then the text's. */
@@ -165,6 +154,51 @@ static void start_weights(Model *m, const Corpus *c, const Model *init)
 	}
 }
 
+/* A high rate makes a model forget, and a little text cannot make that good. But words that are new start from nothing,
+ * and a text with many of them is far from the old one.
+ */
+static double fine_tuning_rate(const Model *m, const Corpus *c, const Model *init)
+{
+	double words = 0, new_words = 0;
+
+	for (Id id = ID_FIRST_WORD; id < c->counts.count; id++) {
+		const uint64_t seen = c->counts.at[id].seen;
+
+		words += (double)seen;
+		if (seen >= (uint64_t)m->training.min_count &&
+		    vocab_find(init->network.processor.tokenizer->words, vocab_word(&c->words, id)) == ID_UNK)
+			new_words += (double)seen;
+	}
+	const double share = MAX(sqrt((double)c->tokens / FULL_RATE_TOKENS), new_words / words / FULL_RATE_NEW_WORDS);
+
+	return MIN(init->training.lr,
+	           architecture_defaults(m->architecture, c->tokens).training.lr * MIN(1, MAX(LEAST_RATE, share)));
+}
+
+bool request_gives_rate(const ModelRequest *r)
+{
+	for (int i = 0; i < RECIPE_OPTIONS; i++)
+		if (recipe_offset(i) == offsetof(Recipe, training.lr))
+			return r->is_given[i];
+	return false;
+}
+
+static void hold_out(Corpus *c, Task task, double share)
+{
+	const double overlap = c->held_out.count ? split_overlap(c, task) : 0;
+
+	if (overlap > WORRYING_OVERLAP)
+		warning("%.0f%% of the held-out text is also in the training text, or nearly, so its loss is too low: "
+		        "remove those records, or leave out --valid",
+		        100 * overlap);
+	if (c->held_out.count || share == 0)
+		return;
+	split_corpus(c, task, share);
+	if (!c->held_out.count)
+		warning("too little distinct text to hold any out: keeping the last epoch (--valid names other text to "
+		        "judge by)");
+}
+
 /* Gives the records the form that the model learns from, and sets some aside. Ids from `first_new` on are new words. */
 static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 {
@@ -176,13 +210,13 @@ static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 		m->generation.sentences = oracle_label(c, p->target_tokenizer->words);
 	if (p->task == TASK_SEQ2SEQ)
 		m->generation = target_stats(c);
-	if (c->held_out.count || m->training.hold_out == 0)
+	hold_out(c, p->task, m->training.hold_out);
+	if (c->encoded || task_gives_labels(p->task))
 		return;
-	split_corpus(c, m->training.hold_out);
-	if (c->fields == 1 && !c->encoded)
-		split_mark_unlearnt(c, p->tokenizer->words, m->training.min_count, first_new);
-	if (!c->held_out.count)
-		warning("too little distinct text to hold any out: keeping the last epoch");
+	if (c->held_out_of_input)
+		spelling_mark_unlearnt(c, p->tokenizer, m->training.min_count,
+		                       p->tokenizer->size == (Id)m->training.vocab_size, first_new);
+	c->spelling_nats = spelling_nats(c, p);
 }
 
 Model *prepare_model(const ModelRequest *r, Corpus *c)
@@ -207,6 +241,9 @@ Model *prepare_model(const ModelRequest *r, Corpus *c)
 	if (spec.tokenizer->size == ID_FIRST_WORD)
 		fail("no word occurs %d times: give more text, or a lower --min-count", m->training.min_count);
 	start_weights(m, c, init);
+	if (init && !a->huggingface && !r->paper && !request_gives_rate(r) &&
+	    init->training.optimiser == OPTIMISER_ADAM && m->training.optimiser == OPTIMISER_ADAM)
+		m->training.lr = fine_tuning_rate(m, c, init);
 	model_free(init);
 	prepare_corpus(c, m, first_new);
 	return m;

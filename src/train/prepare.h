@@ -11,6 +11,8 @@ typedef struct {
 	bool is_given[RECIPE_OPTIONS]; /* by option: whether `given` holds the user's value */
 } ModelRequest;
 
+bool request_gives_rate(const ModelRequest *r);
+
 /* Settings come from the user, else the model named by --init, else the paper or the architecture's defaults for this
  * much text. It also splits the corpus, unless that has held-out records already.
  */

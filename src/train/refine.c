@@ -39,7 +39,7 @@ static void move_to(Model *m, TextList names, Mat trained, const double *point)
 void refine(Model *m, Corpus *c, TextList names, int trials)
 {
 	const Mat trained = weights_new_block(m->network.weights.values);
-	const double before = loss_stats_mean(evaluate(m, c, (Evaluation){.records = c->held_out}));
+	const double before = loss_stats_mean(evaluate_held_out(m, c));
 	/* The n-grams know the training text by heart, and would hide the network. */
 	const Evaluation sample = {.records = c->train, .most_tokens = SEARCH_TOKENS, .without_mix = true};
 	size_t dimensions = 0;
@@ -65,7 +65,7 @@ void refine(Model *m, Corpus *c, TextList names, int trials)
 	const double *best = search_best(search, &loss);
 
 	move_to(m, names, trained, best ? best : centre);
-	const double after = loss_stats_mean(evaluate(m, c, (Evaluation){.records = c->held_out}));
+	const double after = loss_stats_mean(evaluate_held_out(m, c));
 
 	if (!(after < before))
 		move_to(m, names, trained, centre);

@@ -15,6 +15,10 @@
 #include "train/refine.h"
 #include "train/sampled_softmax.h"
 
+#define GUESSING_MARGIN 0.25 /* nats, by which a very short run may drift above its start */
+
+enum { SAMPLE_TOKENS = 512 };
+
 struct Trainer {
 	Model *model;
 	Corpus *corpus;
@@ -25,14 +29,45 @@ struct Trainer {
 	Batcher batcher;
 	SampledSoftmax *sampler;
 	TrainState run;
-	double origin; /* the clock's reading had the run never been stopped */
+	double origin;           /* the clock's reading had the run never been stopped */
+	double saved;            /* the clock's reading after the latest checkpoint */
+	bool checkpoint_is_ours; /* as opposed to an earlier run's */
+	double guessing_loss;    /* on the sample of sample_loss */
 };
 
 static void save_checkpoint(Trainer *t)
 {
 	t->run.seconds = clock_seconds() - t->origin;
 	if (t->checkpoint)
-		checkpoint_save(t->checkpoint, t->model, &t->optimiser, &t->run);
+		checkpoint_save(t->checkpoint, t->model, &t->optimiser, &t->run, !t->checkpoint_is_ours);
+	t->checkpoint_is_ours = true;
+	t->saved = clock_seconds();
+}
+
+/* The network's own loss on some training text. The mix would hide a network that has diverged. */
+static double sample_loss(const Trainer *t)
+{
+	return loss_stats_mean(
+		evaluate(t->model, t->corpus,
+	                 (Evaluation){.records = t->corpus->train, .most_tokens = SAMPLE_TOKENS, .without_mix = true}));
+}
+
+/* A fresh network guesses. One that has been trained is measured against a uniform choice, unless it is worse. */
+static double guessing_loss(const Trainer *t)
+{
+	return MAX(sample_loss(t), t->options->fine_tunes ? log(t->model->network.head->outputs) : 0);
+}
+
+static void refuse_if_worse_than_guessing(const Trainer *t)
+{
+	const double loss = sample_loss(t);
+
+	if (loss <= t->guessing_loss + GUESSING_MARGIN)
+		return;
+	if (t->checkpoint)
+		unlink(t->checkpoint);
+	fail("the network is worse than guessing, with a training loss of %.2f against %.2f: lower --lr from %g", loss,
+	     t->guessing_loss, t->model->training.lr);
 }
 
 static _Noreturn void diverge(const Trainer *t)
@@ -108,6 +143,8 @@ static void train_epoch(Trainer *t)
 		run->epoch_seconds = clock_seconds() - start;
 		if (*t->options->stop)
 			break;
+		if (clock_seconds() - t->saved >= t->options->checkpoint_seconds)
+			save_checkpoint(t);
 		const double epoch_tokens = run->stats.count * (double)t->batcher.segments.count / (double)run->cursor;
 
 		progress.total = epoch_tokens * (double)((uint64_t)t->model->training.epochs - run->epoch) - before;
@@ -123,20 +160,27 @@ static void write_report(const Trainer *t, Span rows)
 	output_flush(t->options->report);
 }
 
+static void report_figures(Buffer *row, LossStats stats)
+{
+	if (stats.count)
+		buffer_printf(row, "%.6f\t%.6f\t", loss_stats_mean(stats), stats.right / stats.count);
+	else
+		buffer_add(row, span_of("\t\t"));
+}
+
 static void report_epoch(Trainer *t, LossStats valid)
 {
 	TrainState *run = &t->run;
 	const size_t start = run->report.count;
 
-	buffer_printf(&run->report, "%llu\t%.6f\t%.6f\t", (unsigned long long)run->epoch, loss_stats_mean(run->stats),
-	              run->stats.right / run->stats.count);
-	if (valid.count)
-		buffer_printf(&run->report, "%.6f\t%.6f", loss_stats_mean(valid), valid.right / valid.count);
-	else
-		buffer_put(&run->report, '\t');
-	buffer_printf(&run->report, "\t%.0f\t%.2f\n", run->stats.count / run->epoch_seconds,
-	              clock_seconds() - t->origin);
-	write_report(t, span_skip(buffer_span(&run->report), start));
+	buffer_printf(&run->report, "%llu\t", (unsigned long long)run->epoch);
+	report_figures(&run->report, run->stats);
+	report_figures(&run->report, valid);
+	if (run->epoch)
+		buffer_printf(&run->report, "%.0f", run->stats.count / run->epoch_seconds);
+	buffer_printf(&run->report, "\t%.2f\n", clock_seconds() - t->origin);
+	if (!*t->options->stop) /* after a hangup the write would fail, and the checkpoint with it */
+		write_report(t, span_skip(buffer_span(&run->report), start));
 }
 
 static int snapshot_epoch(const char *text)
@@ -159,7 +203,8 @@ static void write_snapshots(const Trainer *t)
 		}
 }
 
-/* Judges the epoch's model, which is the average if there is one, and keeps it if it is the one to keep. */
+/* Judges the epoch's model, which is the average if there is one, and keeps it if it is the one to keep. Before the
+ * first step, that is epoch 0. */
 static void close_epoch(Trainer *t)
 {
 	Model *m = t->model;
@@ -170,14 +215,14 @@ static void close_epoch(Trainer *t)
 	t->tape = (Tape){0};
 	optimiser_swap_average(&t->optimiser, m);
 	mix_fit(m, t->corpus);
-	const LossStats valid = evaluate(m, t->corpus, (Evaluation){.records = t->corpus->held_out});
+	const LossStats valid = evaluate_held_out(m, t->corpus);
 
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->network.weights.values)))
 		diverge(t);
-	run->epoch++;
+	run->epoch += run->step > 0;
 	report_epoch(t, valid);
 	write_snapshots(t);
-	const bool best = !valid.count || !run->best_epoch || loss_stats_mean(valid) < run->best_loss;
+	const bool best = !valid.count || loss_stats_mean(valid) < run->best_loss;
 
 	if (best) {
 		run->best_epoch = run->epoch;
@@ -205,13 +250,27 @@ static void resume_or_start(Trainer *t)
 {
 	const bool there = t->checkpoint && access(t->checkpoint, F_OK) == 0;
 
-	if (there && t->options->resume)
-		checkpoint_load(t->checkpoint, t->model, &t->optimiser, &t->run);
+	t->checkpoint_is_ours = there && t->options->resume;
+	if (t->checkpoint_is_ours)
+		checkpoint_load(t->checkpoint, t->model, &t->optimiser, &t->run, t->options->takes_rate);
 	else if (there)
-		warning("starting afresh, which will replace %s (--resume carries on from it)", t->checkpoint);
+		warning("starting afresh, not from %s (--resume carries on from it)", t->checkpoint);
 	else if (t->options->resume)
 		warning("there is no %s: starting afresh", t->checkpoint);
 	t->origin -= t->run.seconds;
+}
+
+static double kept_loss(Trainer *t)
+{
+	Weights *w = &t->model->network.weights;
+
+	mat_swap(w->values, t->run.kept);
+	weights_changed(w);
+	const LossStats valid = evaluate_held_out(t->model, t->corpus);
+
+	mat_swap(w->values, t->run.kept);
+	weights_changed(w);
+	return valid.count ? loss_stats_mean(valid) : 0;
 }
 
 Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
@@ -236,12 +295,18 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.batcher = batcher_new(c, &m->network, m->training.batch, m->training.seed),
 		.sampler = sampled_softmax_new(frequencies, m->network.head->outputs, m->training.sample),
 		.run.fingerprint = hash_pair(c->fingerprint, weights_hash(weights)),
+		.run.best_loss = INFINITY,
 		.run.kept = weights_new_block(weights),
 	};
 	mat_copy(t->run.kept, weights);
 	free(frequencies);
+	if (m->training.epochs)
+		t->guessing_loss = guessing_loss(t);
 	resume_or_start(t);
 	mix_estimate(m, c, false);
+	if (isnan(t->run.best_loss))
+		t->run.best_loss = kept_loss(t);
+	t->saved = clock_seconds();
 	return t;
 }
 
@@ -251,6 +316,8 @@ void trainer_run(Trainer *t)
 		t,
 		span_of("epoch\ttrain_loss\ttrain_accuracy\tvalid_loss\tvalid_accuracy\ttokens_per_second\tseconds\n"));
 	write_report(t, buffer_span(&t->run.report));
+	if (t->options->fine_tunes && t->corpus->held_out.count && !t->run.step && isinf(t->run.best_loss))
+		close_epoch(t);
 	while (!finished(t)) {
 		train_epoch(t);
 		if (*t->options->stop)
@@ -262,22 +329,39 @@ void trainer_run(Trainer *t)
 		save_checkpoint(t);
 }
 
+/* A stage that was killed upstream cannot be told from the end of the text, so the model that this replaces is kept. */
+static void write_model(const Model *m, const char *path)
+{
+	FrameWriter *w = frame_begin(&model_format);
+	FILE *out = atomic_file_begin(path);
+
+	model_store(m, m->network.weights.values, w);
+	frame_end(w, out, path);
+	atomic_file_commit_with_backup(out, path);
+}
+
 void trainer_finish(Trainer *t)
 {
 	Model *m = t->model;
 
 	mat_copy(m->network.weights.values, t->run.kept);
 	weights_changed(&m->network.weights);
-	if (!t->run.epoch)
+	if (t->run.epoch)
+		refuse_if_worse_than_guessing(t);
+	else
 		mix_fit(m, t->corpus);
+	if (t->run.epoch && !t->run.best_epoch && m->training.keep == KEEP_BEST)
+		warning("no epoch beat the starting model on the held-out text, so its weights are kept: try a lower "
+		        "--lr than %g",
+		        m->training.lr);
 	if (t->options->refine.count)
 		refine(m, t->corpus, t->options->refine, t->options->refine_trials);
 	if (m->generation.sentences)
 		redundancy_fit(m, t->corpus);
 	if (t->corpus->held_out_of_input && t->corpus->held_out.count)
 		mix_estimate(m, t->corpus, true); /* the held-out text has done its job */
-	model_save(m, t->options->output);
-	if (t->checkpoint)
+	write_model(m, t->options->output);
+	if (t->checkpoint && t->checkpoint_is_ours)
 		unlink(t->checkpoint);
 	tape_free(&t->tape);
 	optimiser_free(&t->optimiser);

@@ -11,15 +11,19 @@ typedef struct {
 	FILE *report;
 	const volatile sig_atomic_t *stop; /* once this is not 0, the run stops after the current step */
 	bool resume;
-	double seconds;     /* 0 for no limit */
-	TextList snapshots; /* epochs */
-	TextList refine;    /* weights */
+	bool fine_tunes;           /* the starting model is judged too, as epoch 0 */
+	bool takes_rate;           /* a resumed run keeps the rate of its checkpoint, whatever the default is now */
+	double checkpoint_seconds; /* the longest time between two checkpoints */
+	double seconds;            /* 0 for no limit */
+	TextList snapshots;        /* epochs */
+	TextList refine;           /* weights */
 	int refine_trials;
 } TrainOptions;
 
 typedef struct Trainer Trainer;
 
 Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o); /* borrows all three; resumes if it is asked to */
-void trainer_run(
-	Trainer *t); /* until the last epoch or o->stop; either way it leaves a checkpoint, if -o can have one */
-void trainer_finish(Trainer *t); /* writes the model, removes the checkpoint and frees the trainer */
+/* Runs until the last epoch or o->stop. Either way it leaves a checkpoint, if -o can have one. */
+void trainer_run(Trainer *t);
+/* Writes the model, removes the checkpoint and frees the trainer. A network that is worse than guessing exits. */
+void trainer_finish(Trainer *t);

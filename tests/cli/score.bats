@@ -198,7 +198,7 @@ rougeL	1.00	rouge-score|lcs:text|measure:f|tok:ascii|case:lower|stem:porter|refs
 
 @test "a neural model's loss and accuracy are those that training reported" {
 	seq 200 | awk '{ print "we fed", $1 % 5, "goats at", $1 % 2 }' >text
-	lines held 'we fed 3 goats at dawn' 'we fed 1 goats'
+	lines held 'we fed 3 goats at 4' 'we fed 1 goats'
 	embed held >held.tensors
 	embed text | train --epochs 1 --hidden 16 --threads 1 --valid held.tensors -o model >report
 	score --model model --threads 1 -m loss,accuracy held | column value >values

@@ -123,7 +123,7 @@ load models
 	facts 40 >fresh
 	for epochs in 1 12; do
 		small_train --valid <(embed fresh) --mix 0 --epochs $epochs --refine output.bias --refine forward.0.bias --refine-trials 30 -o m >report 2>errors
-		read -r before after verdict < <(sed -E 's/.* from (.*) to (.*): /\1 \2 /' errors)
+		read -r before after verdict < <(sed -nE 's/.* from (.*) to (.*): /\1 \2 /p' errors)
 		near "$before" "$(column valid_loss <report | sort -g | sed -n 1p)"
 		[[ $verdict == kept ]] || after=$before
 		holds "$after <= $before"
