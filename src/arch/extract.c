@@ -181,7 +181,7 @@ static Context encode(const Batch *words, const Network *n)
 static Features forward(const Batch *b, const Network *n)
 {
 	(void)n;
-	return (Features){.x = source_at_positions(b)};
+	return (Features){.x = context_at(b->tape, b->encoded, b->positions)};
 }
 
 static const SizePreset presets[] = {

@@ -12,7 +12,7 @@
 #define SHARPNESS 2.f     /* copying needs attention that is narrower than a scaled dot product starts out */
 
 typedef struct {
-	Encoder encoder;
+	Encoder encoder; /* first, for encoder_read */
 	Linear bridge;
 	Recurrent decoder;
 	Linear query, merge;
@@ -43,11 +43,6 @@ static void build(Network *n)
 	word_head_build(n, s->embedding);
 	n->body = body;
 	n->attends = true;
-}
-
-static Context encode(const Batch *sources, const Network *n)
-{
-	return encoder_read(sources, n, &((const Body *)n->body)->encoder);
 }
 
 /* The last state of each direction joins every input of the decoder, which so needs no starting state. */
@@ -125,6 +120,6 @@ const Architecture seq2seq_architecture = {
 	.presets = presets,
 	.paper = SETTINGS(SUMMARISER_PAPER),
 	.build = build,
-	.encode = encode,
+	.encode = encoder_read,
 	.forward = forward,
 };

@@ -7,7 +7,7 @@
 enum { LABEL_WIDTH = 16 };
 
 typedef struct {
-	Encoder encoder;
+	Encoder encoder; /* first, for encoder_read */
 	Tensor *labels;
 } Body;
 
@@ -22,18 +22,12 @@ static void build(Network *n)
 	n->body = body;
 }
 
-static Context encode(const Batch *sources, const Network *n)
-{
-	return encoder_read(sources, n, &((const Body *)n->body)->encoder);
-}
-
 static Features forward(const Batch *b, const Network *n)
 {
-	Tensor *h = source_at_positions(b);
+	const Body *body = n->body;
+	Tensor *h = context_at(b->tape, b->encoded, b->positions);
 
-	return (Features){
-		.x = concat(b->tape, h,
-	                    gather(b->tape, ((const Body *)n->body)->labels, (const int *)b->ids, b->rows, 1))};
+	return (Features){.x = concat(b->tape, h, gather(b->tape, body->labels, (const int *)b->ids, b->rows, 1))};
 }
 
 static const SizePreset presets[] = {
@@ -54,6 +48,6 @@ const Architecture tagger_architecture = {
 	.paper = SETTINGS(LM_PAPER, SHAPE(embedding, 32), SHAPE(hidden, 512), SHAPE(kernel, 5), SHAPE(filters, 128),
                           SHAPE(heads, 1)),
 	.build = build,
-	.encode = encode,
+	.encode = encoder_read,
 	.forward = forward,
 };

@@ -27,20 +27,22 @@ Batch *batch_new(Tape *t, const Sequence *sequences, int count, DropoutRates dro
 
 	assert(count && !(sequences->cache && t->recording));
 	for (int i = 0; i < count; i++) {
-		spans[i].from = b->rows;
-		spans[i].to = b->rows += sequences[i].to - sequences[i].from;
+		spans[i] = (Interval){b->rows, b->rows + sequences[i].to - sequences[i].from};
+		b->rows = spans[i].to;
 	}
 	Id *ids = TAPE_NEW(t, Id, b->rows);
-	int *sequence = TAPE_NEW(t, int, b->rows);
+	int *sequence = TAPE_NEW(t, int, b->rows), *positions = TAPE_NEW(t, int, b->rows);
 
 	for (int i = 0; i < count; i++)
 		for (int row = spans[i].from; row < spans[i].to; row++) {
-			ids[row] = sequences[i].ids[sequences[i].from + row - spans[i].from];
 			sequence[row] = i;
+			positions[row] = sequences[i].from + row - spans[i].from;
+			ids[row] = sequences[i].ids[positions[row]];
 		}
 	b->spans = spans;
 	b->ids = ids;
 	b->sequence = sequence;
+	b->positions = positions;
 	b->sources = sequences->source ? sources_of(b) : NULL;
 	return b;
 }
@@ -48,11 +50,10 @@ Batch *batch_new(Tape *t, const Sequence *sequences, int count, DropoutRates dro
 Span batch_word(const Batch *b, const Vocab *vocab, int row)
 {
 	const Sequence *s = &b->sequences[b->sequence[row]];
-	const int position = batch_position(b, row);
 
 	if (b->ids[row] == ID_BOS || b->ids[row] == ID_EOS)
 		return span_of("");
-	return position < s->word_count ? s->words[position] : vocab_word(vocab, b->ids[row]);
+	return b->positions[row] < s->word_count ? s->words[b->positions[row]] : vocab_word(vocab, b->ids[row]);
 }
 
 Tensor *locked_dropout(const Batch *b, Tensor *x)
@@ -69,19 +70,20 @@ static Context with_past(const Batch *b, CacheSlot slot, Context fresh, int keep
 	Interval *ranges = TAPE_NEW(b->tape, Interval, b->count);
 	int rows = 0;
 
+	slot += b->first_slot;
 	for (int i = 0; i < b->count; i++) {
 		Cache *cache = b->sequences[i].cache;
 		const int added = fresh.rows ? fresh.ranges[i].to - fresh.ranges[i].from : 0;
 
 		if (added)
-			cache_append(cache, b->first_slot + slot,
-			             mat_rows(fresh.rows->value, fresh.ranges[i].from, added));
-		cached[i] =
-			cache_view(cache, b->first_slot + slot, MIN(keep, INT32_MAX - added) + added, &b->tape->arena);
-		ranges[i].from = rows;
-		ranges[i].to = rows += cached[i].mat.rows;
+			cache_append(cache, slot, mat_rows(fresh.rows->value, fresh.ranges[i].from, added));
+		cached[i] = cache_view(cache, slot, MIN(keep, INT32_MAX - added) + added, &b->tape->arena);
+		ranges[i] = (Interval){rows, rows + cached[i].mat.rows};
+		rows = ranges[i].to;
 	}
-	return (Context){tape_constant(b->tape, mat_of(NULL, rows, cached->mat.cols)), ranges, b->count, cached};
+	Tensor *shape = tape_constant(b->tape, mat_of(NULL, rows, cached->mat.cols));
+
+	return (Context){.rows = shape, .ranges = ranges, .count = b->count, .cached = cached};
 }
 
 /* Gives each row the rows of its sequence from `before` rows before its own to `after` rows after it. A sequence's last
@@ -96,43 +98,34 @@ static Context for_each_row(const Batch *b, Context sequences, int before, int a
 		const int i = b->sequence[row];
 		const Interval all = sequences.ranges[i];
 		const int64_t own = all.to - (b->spans[i].to - row);
-		const Interval r = ranges[row] =
-			(Interval){(int)MAX(all.from, own - before), (int)MIN(all.to, own + after + 1)};
+		const Interval r = {(int)MAX(all.from, own - before), (int)MIN(all.to, own + after + 1)};
 
+		ranges[row] = r;
 		if (cached)
 			cached[row] = view_part(sequences.cached[i], r.from - all.from, r.to - r.from, 0,
 			                        sequences.rows->value.cols);
 	}
-	return (Context){sequences.rows, ranges, b->rows, cached};
+	return (Context){.rows = sequences.rows, .ranges = ranges, .count = b->rows, .cached = cached};
 }
 
 Context kv_cache_append(const Batch *b, CacheSlot slot, Tensor *x, int window)
 {
 	const int before = window ? window - 1 : INT32_MAX;
 
-	return for_each_row(b, with_past(b, slot, (Context){x, b->spans, b->count, NULL}, before), before, 0);
+	return for_each_row(b, with_past(b, slot, batch_context(b, x), before), before, 0);
 }
 
 Context batch_window(const Batch *b, CacheSlot slot, Tensor *x, int window, bool centred)
 {
 	if (!centred)
 		return kv_cache_append(b, slot, x, window);
-	return for_each_row(b, (Context){x, b->spans, b->count, NULL}, window ? (window - 1) / 2 : INT32_MAX,
+	return for_each_row(b, batch_context(b, x), window ? (window - 1) / 2 : INT32_MAX,
 	                    window ? window / 2 : INT32_MAX);
 }
 
 Context source_cache(const Batch *b, CacheSlot slot, Context fresh)
 {
 	return for_each_row(b, with_past(b, slot, fresh, INT32_MAX), INT32_MAX, INT32_MAX);
-}
-
-Tensor *source_at_positions(const Batch *b)
-{
-	int *positions = TAPE_NEW(b->tape, int, b->rows);
-
-	for (int row = 0; row < b->rows; row++)
-		positions[row] = batch_position(b, row);
-	return context_at(b->tape, b->encoded, positions);
 }
 
 void state_read(const Batch *b, CacheSlot slot, int sequence, Mat state)

@@ -38,6 +38,7 @@ typedef struct Batch {
 	int rows;
 	const Id *ids;         /* [rows] */
 	const int *sequence;   /* [rows] the sequence that a row belongs to */
+	const int *positions;  /* [rows] a row's position in that sequence */
 	struct Batch *sources; /* if the sequences have any: those of the ones that start here; the others are empty */
 	Context encoded;       /* then also, for each row, the encoder's output for its source */
 	Mat vectors;           /* [rows, width] from an embedder, if the sequences do not bring them */
@@ -46,9 +47,10 @@ typedef struct Batch {
 
 Batch *batch_new(Tape *t, const Sequence *sequences, int count, DropoutRates dropout); /* in the tape's arena */
 
-static inline int batch_position(const Batch *b, int row)
+/* x has a row for each position, and the result a range of them for each sequence. */
+static inline Context batch_context(const Batch *b, Tensor *x)
 {
-	return b->sequences[b->sequence[row]].from + row - b->spans[b->sequence[row]].from;
+	return (Context){.rows = x, .ranges = b->spans, .count = b->count};
 }
 
 /* A row's word as it was written, features and all; empty for bos and eos. */
@@ -64,7 +66,6 @@ Context batch_window(const Batch *b, CacheSlot slot, Tensor *x, int window, bool
  * starts here, and the slot keeps them for later steps.
  */
 Context source_cache(const Batch *b, CacheSlot slot, Context fresh);
-Tensor *source_at_positions(const Batch *b); /* for labelling: the row of b->encoded at each row's own position */
 /* A state is one row for each sequence. Reading gives zeros at its start, and later what was last written. */
 void state_read(const Batch *b, CacheSlot slot, int sequence, Mat state);
 void state_write(const Batch *b, CacheSlot slot, int sequence, Mat state);

@@ -12,9 +12,11 @@ struct CacheBlock {
 
 static void release(CacheBlock *block)
 {
-	for (CacheBlock *previous; block && !--block->references; block = previous) {
-		previous = block->previous;
+	while (block && --block->references == 0) {
+		CacheBlock *previous = block->previous;
+
 		free(block);
+		block = previous;
 	}
 }
 
@@ -54,14 +56,15 @@ RowView cache_view(Cache *c, CacheSlot slot, int most, Arena *arena)
 	const Mat rows = table ? mat_of(NULL, count, cols) : mat_rows(block->rows, block->rows.rows - count, count);
 	bool shared = block->references > 1;
 
-	for (int wanted = table ? count : 0, row = block->rows.rows; wanted;
-	     table[--wanted] = mat_row(block->rows, --row))
-		if (!row) {
+	for (int i = count - 1, row = block->rows.rows - 1; table && i >= 0; i--, row--) {
+		if (row < 0) {
 			block = block->previous;
-			row = block->rows.rows;
+			row = block->rows.rows - 1;
 			shared |= block->references > 1;
 		}
-	if (!shared) {
+		table[i] = mat_row(block->rows, row);
+	}
+	if (!shared) { /* so no fork can still want the rows before these */
 		release(block->previous);
 		block->previous = NULL;
 	}
@@ -72,9 +75,11 @@ Cache cache_fork(const Cache *c)
 {
 	Cache fork = {0};
 
-	for (size_t i = 0; i < c->count; i++)
-		if (ARRAY_PUSH(fork, c->at[i]))
+	for (size_t i = 0; i < c->count; i++) {
+		ARRAY_PUSH(fork, c->at[i]);
+		if (c->at[i])
 			c->at[i]->references++;
+	}
 	return fork;
 }
 

@@ -2,12 +2,10 @@
 
 Convolution convolution_new(Network *n, const char *name, int in, int out, bool centred)
 {
-	const CacheSlot inputs = network_slot(n), outputs = network_slot(n);
-
 	return (Convolution){.filters = linear_new(n, name, n->hparams.kernel * in, out),
 	                     .centred = centred,
-	                     .inputs = inputs,
-	                     .outputs = outputs};
+	                     .inputs = network_slot(n),
+	                     .outputs = network_slot(n)};
 }
 
 Tensor *convolve(const Batch *b, const Hparams *s, Convolution c, Tensor *x)

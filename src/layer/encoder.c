@@ -26,10 +26,11 @@ Tensor *encoder_states(const Batch *b, const Network *n, const Encoder *e, Conte
 	return x.rows;
 }
 
-Context encoder_read(const Batch *sources, const Network *n, const Encoder *e)
+Context encoder_read(const Batch *sources, const Network *n)
 {
-	Context x = {.ranges = sources->spans, .count = sources->count};
+	const Encoder *e = n->body;
+	Tensor *x = branches_convolve(sources, &n->hparams, &e->branches, input_read(sources, n));
 
-	x.rows = branches_convolve(sources, &n->hparams, &e->branches, input_read(sources, n));
-	return context_with(x, branches_attend(sources, &n->hparams, &e->branches, encoder_states(sources, n, e, x)).x);
+	x = encoder_states(sources, n, e, batch_context(sources, x));
+	return batch_context(sources, branches_attend(sources, &n->hparams, &e->branches, x).x);
 }

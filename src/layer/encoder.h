@@ -12,6 +12,7 @@ typedef struct {
 Encoder encoder_new(Network *n, int in);
 /* A state for each row of x, whose ranges divide the rows up. */
 Tensor *encoder_states(const Batch *b, const Network *n, const Encoder *e, Context x);
-/* A state for each word of the sources: convolution, the BiLSTM, then attention, which is CANBLWO's conditional form.
+/* An Architecture.encode that runs convolution, the BiLSTM, then attention, which is CANBLWO's conditional form. It
+ * gives a state for each word of the sources. n->body must start with the Encoder.
  */
-Context encoder_read(const Batch *sources, const Network *n, const Encoder *e);
+Context encoder_read(const Batch *sources, const Network *n);

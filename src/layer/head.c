@@ -8,11 +8,12 @@ Positions positions_asked(const Batch *b)
 	int count = 0;
 
 	for (int row = 0; row < b->rows; row++) {
-		list[count] = (Position){
-			.sequence = &b->sequences[b->sequence[row]], .index = batch_position(b, row), .row = row};
-		count += list[count].index >= list[count].sequence->asked;
+		const Sequence *s = &b->sequences[b->sequence[row]];
+
+		if (b->positions[row] >= s->asked)
+			list[count++] = (Position){.sequence = s, .index = b->positions[row], .row = row};
 	}
-	return (Positions){list, count};
+	return (Positions){.at = list, .count = count};
 }
 
 Tensor *positions_rows(Tape *t, Positions asked, Tensor *x)

@@ -33,8 +33,9 @@ typedef struct {
 
 static inline void loss_stats_add(LossStats *sum, LossStats more)
 {
-	*sum = (LossStats){
-		.loss = sum->loss + more.loss, .right = sum->right + more.right, .count = sum->count + more.count};
+	sum->loss += more.loss;
+	sum->right += more.right;
+	sum->count += more.count;
 }
 
 static inline double loss_stats_mean(LossStats s)

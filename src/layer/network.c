@@ -41,18 +41,9 @@ CacheSlot network_window_slot(Network *n, int window)
 	return network_slot(n);
 }
 
-static int count_wanted(const Interval *wanted, int count)
-{
-	int rows = 0;
-
-	for (int i = 0; i < count; i++)
-		rows += wanted[i].to - wanted[i].from;
-	return rows;
-}
-
 static Tensor *read_group(const Network *n, const Batch *b, const Interval *wanted)
 {
-	int *index = TAPE_NEW(b->tape, int, count_wanted(wanted, b->count)), rows = 0;
+	int *index = TAPE_NEW(b->tape, int, b->rows), rows = 0;
 
 	for (int i = 0; i < b->count; i++)
 		for (int position = wanted[i].from; position < wanted[i].to; position++)
@@ -65,13 +56,18 @@ Tensor *network_read(const Network *n, Tape *t, const Sequence *sequences, const
 {
 	if (t->recording)
 		return read_group(n, batch_new(t, sequences, count, dropout), wanted);
-	Tensor *all = tape_tensor(t, count_wanted(wanted, count), n->vectors_out.layers * n->vectors_out.units);
+	int total = 0;
+
+	for (int i = 0; i < count; i++)
+		total += wanted[i].to - wanted[i].from;
+	Tensor *all = tape_tensor(t, total, n->vectors_out.layers * n->vectors_out.units);
 	const ArenaMark mark = t->arena.top;
 
 	for (int first = 0, done = 0, end; first < count; first = end) {
-		end = first + 1;
-		for (int rows = sequences[first].to; end < count && (rows += sequences[end].to) <= GROUP_ROWS;)
-			end++;
+		int rows = sequences[first].to;
+
+		for (end = first + 1; end < count && rows + sequences[end].to <= GROUP_ROWS; end++)
+			rows += sequences[end].to;
 		const Mat states =
 			read_group(n, batch_new(t, sequences + first, end - first, dropout), wanted + first)->value;
 

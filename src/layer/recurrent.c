@@ -11,33 +11,29 @@ Recurrent recurrent_new(Network *n, const char *name, int layer, Cell cell, int 
 	return (Recurrent){.cell = cell, .input = input, .state = state, .carry = network_slot(n)};
 }
 
+Tensor *recurrent_over(const Batch *b, Recurrent r, Context inputs, Recurrence how)
+{
+	how.cell = r.cell;
+	how.runs = inputs.ranges;
+	how.count = inputs.count;
+	return recur(b->tape, inputs.rows, dropout(b->tape, r.state, b->dropout.weight, NULL), how);
+}
+
 Tensor *recurrent_forwards(const Batch *b, Recurrent r, Tensor *x)
 {
-	Tape *t = b->tape;
-	Tensor *inputs = linear(t, x, r.input);
-	const Mat carry = b->sequences->cache ? tape_mat(t, b->count, 2 * r.state->value.cols) : (Mat){0};
+	const Mat carry = b->sequences->cache ? tape_mat(b->tape, b->count, 2 * r.state->value.cols) : (Mat){0};
 
 	for (int i = 0; i < carry.rows; i++)
 		state_read(b, r.carry, i, mat_rows(carry, i, 1));
-	Tensor *h = recur(t, inputs, dropout(t, r.state, b->dropout.weight, NULL),
-	                  (Recurrence){.cell = r.cell, .runs = b->spans, .count = b->count, .carry = carry});
+	Tensor *h = recurrent_over(b, r, batch_context(b, linear(b->tape, x, r.input)), (Recurrence){.carry = carry});
 
 	for (int i = 0; i < carry.rows; i++)
 		state_write(b, r.carry, i, mat_rows(carry, i, 1));
 	return h;
 }
 
-Tensor *recurrent_over(const Batch *b, Recurrent r, Context inputs, bool backwards, bool last_only)
-{
-	return recur(b->tape, inputs.rows, dropout(b->tape, r.state, b->dropout.weight, NULL),
-	             (Recurrence){.cell = r.cell,
-	                          .runs = inputs.ranges,
-	                          .count = inputs.count,
-	                          .backwards = backwards,
-	                          .last_only = last_only});
-}
-
 Tensor *recurrent_ranges(const Batch *b, Recurrent r, Context x, bool backwards)
 {
-	return recurrent_over(b, r, context_with(x, linear(b->tape, x.rows, r.input)), backwards, false);
+	x.rows = linear(b->tape, x.rows, r.input);
+	return recurrent_over(b, r, x, (Recurrence){.backwards = backwards});
 }

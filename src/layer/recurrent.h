@@ -14,7 +14,6 @@ typedef struct {
 
 Recurrent recurrent_new(Network *n, const char *name, int layer, Cell cell, int in, int units);
 Tensor *recurrent_forwards(const Batch *b, Recurrent r, Tensor *x); /* along each sequence, from its cached state */
-/* From a zero state over each range of rows that have been through r.input; see Recurrence. */
-Tensor *recurrent_over(const Batch *b, Recurrent r, Context inputs, bool backwards, bool last_only);
-Tensor *recurrent_ranges(const Batch *b, Recurrent r, Context x,
-                         bool backwards); /* the same for x itself, giving every state */
+Tensor *recurrent_ranges(const Batch *b, Recurrent r, Context x, bool backwards); /* along each range, from zeros */
+/* The general form, for rows that have been through r.input. It fills in the cell and the runs of `how`. */
+Tensor *recurrent_over(const Batch *b, Recurrent r, Context inputs, Recurrence how);

@@ -38,8 +38,8 @@ static Context expand(Tape *t, Context c)
 	int rows = 0;
 
 	for (int i = 0; i < c.count; i++) {
-		ranges[i].from = rows;
-		ranges[i].to = rows += c.ranges[i].to - c.ranges[i].from;
+		ranges[i] = (Interval){rows, rows + c.ranges[i].to - c.ranges[i].from};
+		rows = ranges[i].to;
 	}
 	int *index = TAPE_NEW(t, int, rows), *next = index;
 
@@ -73,10 +73,11 @@ Tensor *rnn_stack_run(const Batch *b, const Hparams *s, const RnnStack *r, Tenso
 		t, kv_cache_append(b, r->backward_inputs, linear(t, x, r->backward[0].input), s->window));
 
 	if (!states && s->layers == 1)
-		return join(b, r, h, recurrent_over(b, r->backward[0], c, true, true));
+		return join(b, r, h,
+		            recurrent_over(b, r->backward[0], c, (Recurrence){.backwards = true, .last_only = true}));
 	c = expand(t, c);
 	Tensor *forward = expand(t, context_copied(t, kv_cache_append(b, r->forward_states, h, s->window))).rows;
-	Tensor *backward = recurrent_over(b, r->backward[0], c, true, false);
+	Tensor *backward = recurrent_over(b, r->backward[0], c, (Recurrence){.backwards = true});
 
 	for (int i = 1; i < s->layers; i++) {
 		c.rows = dropout(t, concat(t, forward, backward), b->dropout.hidden / 2, NULL);

@@ -43,7 +43,7 @@ static Tensor *embed(const Batch *b, const Network *n)
 	int *places = TAPE_NEW(t, int, b->rows), *first_type = TAPE_NEW(t, int, b->rows);
 
 	for (int i = 0; i < b->rows; i++) {
-		places[i] = batch_position(b, i) - b->sequences[b->sequence[i]].origin;
+		places[i] = b->positions[i] - b->sequences[b->sequence[i]].origin;
 		first_type[i] = 0;
 	}
 	Tensor *x = gather(t, n->embedding, (const int *)b->ids, b->rows, 1);
