@@ -274,9 +274,9 @@ Mat embedder_read(const Embedder *e, const Batch *b, const Vocab *vocab)
 
 	if (!e->model)
 		mat_gather(vectors, table_of(e), (const int *)own.ids);
-	if (e->name.layout.depth)
+	else if (e->name.layout.depth)
 		subword_vectors(&e->model->network, &own, vectors);
-	for (int direction = 0; e->name.layout.directions == 2 && direction < 2; direction++) {
+	for (int direction = 0; e->model && e->name.layout.directions == 2 && direction < 2; direction++) {
 		read_direction(&e->model->network, &own, direction,
 		               mat_cols(vectors, direction * vectors.cols / 2, vectors.cols / 2));
 		arena_release(&b->tape->arena, mark);

@@ -65,17 +65,22 @@ static TokenizerClass class_of(const SubwordFiles *f)
 	json_config_refuse(naming, "tokenizer_class", ONLY_OURS);
 }
 
-/* Blank lines at the end are left out. */
+/* Spaces at the end of a line, and blank lines at the end of the file, are left out. */
 static json_t *read_lines(const char *folder, const char *name)
 {
 	char *path = string_printf("%s/%s", folder, name);
 	Reader *in = reader_open_file(path);
 	json_t *lines = json_array();
 
-	for (Span line; reader_line(in, &line);)
+	for (Span line; reader_line(in, &line);) {
+		while (span_ends(line, " ") || span_ends(line, "\t"))
+			line.size--;
 		json_array_append_new(lines, json_stringn_nocheck(line.data, line.size));
+	}
 	for (size_t count = json_array_size(lines); count && !json_string_length(json_array_get(lines, count - 1));)
 		json_array_remove(lines, --count);
+	if (!json_array_size(lines))
+		fail("%s: the file is empty", path);
 	reader_close(in);
 	free(path);
 	return lines;

@@ -79,12 +79,15 @@ Tokenizer *subword_tokenizer_new(SubwordVocab *pieces, int size)
 	                      .eos = (Id)special.eos,
 	                      .unk = (Id)special.unk,
 	                      .mask = (Id)special.mask};
-	for (int id = 0; id < size; id++)
-		if (piece_list_has(&pieces->more_eos, id))
+	for (int id = 0; id < size; id++) {
+		const bool is_text = id < subword_count(pieces) && !pieces->special[id];
+
+		if (id == special.eos || id == special.unk)
+			continue;
+		if (piece_list_has(&pieces->more_eos, id) || (is_text && subword_ends_line(pieces, id)))
 			ARRAY_PUSH(t->base.stop_ids, (Id)id);
-		else if (id != special.eos && id != special.unk && (id >= subword_count(pieces) || pieces->special[id]))
+		else if (!is_text)
 			ARRAY_PUSH(t->base.banned_ids, (Id)id);
-		else if (id != special.eos && subword_ends_line(pieces, id))
-			ARRAY_PUSH(t->base.stop_ids, (Id)id);
+	}
 	return &t->base;
 }

@@ -223,11 +223,13 @@ pooled() {
 		tiny_checkpoint $family $family
 		expected=$(loss $family)
 		for file in "$family"/*.{json,txt}; do
-			printf '\xef\xbb\xbf%s\r\n\r\n' "$(sed '$! s/$/\r/' "$file")" >saved
+			printf '\xef\xbb\xbf%s\r\n\r\n' "$(sed 's/$/ /; $! s/$/\r/' "$file")" >saved
 			mv saved "$file"
 		done
 		same "$(loss $family)" "$expected"
 	done
+	: >gpt2/merges.txt
+	refuses 1 'merges.txt: the file is empty' gen gpt2 -p a
 }
 
 @test "vectors that release 0.1 named keep their meaning" {

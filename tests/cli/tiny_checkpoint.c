@@ -33,7 +33,7 @@ static bool asked(const char *change)
 static bool is_left_out(const char *name)
 {
 	for (char **given = changes; *given; given++)
-		if (**given == '-' && strncmp(name, *given + 1, strlen(*given + 1)) == 0)
+		if (**given == '-' && strstr(name, *given + 1) == name)
 			return true;
 	return shard && ++tensors % 2 != shard % 2;
 }

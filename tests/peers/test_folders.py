@@ -75,6 +75,27 @@ def test_tiny_sentence_encoders(name, tmp_path):
     assert_close(our_vectors(folder, lines, "--pool", "mean"), theirs, 1e-4)
 
 
+@pytest.mark.parametrize("name", ["encoder_dense", "encoder_mean", "encoder_prompted"])
+def test_sentence_encoders_as_the_library_saves_them_now(name, tmp_path):
+    model = SentenceTransformer(str(tiny(name, tmp_path)), device="cpu")
+    model.save(str(tmp_path / "saved"), create_model_card=False)
+    theirs = SentenceTransformer(str(tmp_path / "saved"), device="cpu").encode(LINES, convert_to_tensor=True)
+    assert_close(our_vectors(tmp_path / "saved", LINES, "--pool", "mean"), theirs, 1e-4)
+
+
+def test_added_special_tokens_and_shards_as_transformers_saves_them(tmp_path):
+    folder, saved = tiny("gpt2_own_start", tmp_path), tmp_path / "saved"
+    model, tokenizer = AutoModelForCausalLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    tokenizer.add_special_tokens({"bos_token": "<|start|>", "eos_token": "<|end|>", "pad_token": "<|pad|>"})
+    torch.manual_seed(0)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    model.generation_config.update(bos_token_id=tokenizer.bos_token_id, eos_token_id=tokenizer.eos_token_id)
+    model.save_pretrained(saved, max_shard_size="20KB")
+    tokenizer.save_pretrained(saved)
+    assert (saved / "model.safetensors.index.json").exists()
+    assert_close(our_losses(saved)[:-1], their_losses(saved)[:-1], 1e-4)
+
+
 def test_minilm():
     folder, lines = published("all-MiniLM-L6-v2"), ["cat", "", *LINES, " ".join(LINES * 9)]
     theirs = SentenceTransformer(str(folder), device="cpu").encode(lines, convert_to_tensor=True)
