@@ -75,7 +75,7 @@ def test_tiny_sentence_encoders(name, tmp_path):
     assert_close(our_vectors(folder, lines, "--pool", "mean"), theirs, 1e-4)
 
 
-@pytest.mark.parametrize("name", ["encoder_dense", "encoder_mean", "encoder_prompted"])
+@pytest.mark.parametrize("name", ["encoder_dense", "encoder_mean", "encoder_listed_modes"])
 def test_sentence_encoders_as_the_library_saves_them_now(name, tmp_path):
     model = SentenceTransformer(str(tiny(name, tmp_path)), device="cpu")
     model.save(str(tmp_path / "saved"), create_model_card=False)
