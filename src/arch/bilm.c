@@ -6,7 +6,6 @@
 #include "arch/presets.h"
 #include "layer/input.h"
 #include "layer/recurrent.h"
-#include "layer/word_head.h"
 
 typedef struct {
 	Recurrent layers[2][MAX_RECURRENT_LAYERS]; /* forwards, then reversed */

@@ -2,7 +2,6 @@
 #include "arch/presets.h"
 #include "layer/input.h"
 #include "layer/rnn_stack.h"
-#include "layer/word_head.h"
 
 typedef struct {
 	RnnStack stack;

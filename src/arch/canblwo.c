@@ -6,7 +6,6 @@
 #include "layer/branches.h"
 #include "layer/input.h"
 #include "layer/rnn_stack.h"
-#include "layer/word_head.h"
 
 typedef struct {
 	Convolution convolutions[2]; /* as published */

@@ -6,7 +6,6 @@
 #include "layer/copy_alignment.h"
 #include "layer/encoder.h"
 #include "layer/input.h"
-#include "layer/word_head.h"
 
 #define SOURCE_SCALE 0.5f /* of what joins the decoder's input */
 #define SHARPNESS 2.f     /* copying needs attention that is narrower than a scaled dot product starts out */

@@ -2,7 +2,6 @@
 #include "arch/presets.h"
 #include "layer/encoder.h"
 #include "layer/input.h"
-#include "layer/word_head.h"
 
 enum { LABEL_WIDTH = 16 };
 

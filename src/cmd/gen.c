@@ -1,7 +1,7 @@
 /* gen: continues or answers each line with a model. */
 #include "cmd/precision.h"
 #include "infer/generate.h"
-#include "infer/predictor_open.h"
+#include "infer/predictor.h"
 #include "io/atomic_file.h"
 #include "io/reader.h"
 

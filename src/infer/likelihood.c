@@ -1,7 +1,7 @@
 #include "infer/likelihood.h"
 
 #include "data/stream.h"
-#include "infer/predictor_open.h"
+#include "infer/predictor.h"
 #include "infer/score_batch.h"
 #include "infer/unknown_words.h"
 #include "token/features.h"

@@ -4,9 +4,8 @@
  * predictor_end. Memory does not grow with a text's length, unless the model looks back without limit.
  */
 #pragma once
-#include "layer/head.h"
+#include "layer/network.h"
 #include "model/generation_config.h"
-#include "token/processor.h"
 
 enum { MAX_BATCH_SEQUENCES = 128 };
 
@@ -40,6 +39,9 @@ struct Predictor {
 	bool attends;           /* its features have attention weights */
 	bool closed_vocabulary; /* the unknown word has no real probability */
 };
+
+/* Opens a model file with its embedder and mix, a folder, or an ARPA file. It sets options.inference. */
+Predictor *predictor_open(const char *path, LoadOptions options);
 
 static inline Cache *predictor_start(const Predictor *p)
 {

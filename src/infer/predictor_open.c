@@ -1,5 +1,4 @@
-#include "infer/predictor_open.h"
-
+/* Chooses the Predictor for a path by what the path holds. */
 #include "infer/network_predictor.h"
 #include "infer/ngram_predictor.h"
 #include "model/huggingface.h"

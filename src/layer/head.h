@@ -56,8 +56,7 @@ typedef struct Head Head;
 struct Head {
 	/* Scores the token after each position, and starts the gradient of `weight` times the summed loss. */
 	LossStats (*loss)(const Head *h, Tape *t, Features f, Positions asked, const Shortlist *or_null, double weight);
-	/* A distribution for each position, in the tape's arena. Columns past `outputs` are a source's unknown words.
-	 */
+	/* A row for each position, in the tape's arena. Columns past `outputs` are a source's unknown words. */
 	Mat (*probabilities)(const Head *h, Tape *t, Features f, Positions asked);
 	/* These two may be NULL. The first is the head's own part of the forward pass. The second is called once on a
 	 * model that is only run, after its weights have been read.

@@ -72,6 +72,11 @@ Linear linear_new_zero(Network *n, const char *name, int in, int out); /* so tha
 Norm norm_new(Network *n, const char *name, int width, float epsilon);
 float initial_deviation(int inputs); /* of a weight that is uniform within 1 / sqrt(inputs), as is usual */
 
+/* Declares the head of a network that learns from scratch, for features of this width. With a pointer, an architecture
+ * that reads a source gives Features.pointer; for any other, the head points into the text so far.
+ */
+void word_head_build(Network *n, int width);
+
 static inline CacheSlot network_slot(Network *n)
 {
 	return n->cache_slots++;
@@ -85,7 +90,6 @@ static inline int network_row_cost(const Network *n, int position)
 	return n->row_cost ? n->row_cost(n, position) : 1;
 }
 
-/* The hidden states at the positions wanted[i] of each sequence, end to end. Each is fed whole, and fits the context.
- */
+/* The hidden states at the positions wanted[i] of each sequence, end to end. Each is whole, and fits the context. */
 Tensor *network_read(const Network *n, Tape *t, const Sequence *sequences, const Interval *wanted, int count,
                      DropoutRates dropout);

@@ -1,4 +1,10 @@
-#include "layer/pointer_head.h"
+/* The Head of a pointer-generator, which can copy a word that it attends to.
+ *
+ *   p(w) = s softmax(x W' + b)[w] + the pointer's weight on the places that hold w
+ *
+ * The weights, and the softmax's share s among them, are the softmax of Features.pointer (Merity et al., 2017).
+ */
+#include "layer/softmax_head.h"
 
 /* One position's pointer: weights[0] is the softmax's share, and weights[1 + j] that of ids[j]. */
 typedef struct {

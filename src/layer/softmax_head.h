@@ -12,6 +12,7 @@ typedef struct {
 } SoftmaxHead;
 
 SoftmaxHead softmax_head(Linear output, Precision standardise_from);
+void pointer_head_wrap(SoftmaxHead *h); /* puts a pointer over it; see pointer_head.c */
 /* Head.loss for rows whose `share` and `rest` the caller has set. It fills in their other members. */
 LossStats softmax_head_loss(const SoftmaxHead *h, Tape *t, Tensor *x, Positions asked, const Shortlist *shortlist,
                             double weight, LossRow *rows);

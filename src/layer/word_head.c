@@ -1,6 +1,5 @@
-#include "layer/word_head.h"
-
-#include "layer/pointer_head.h"
+/* The output end of the networks that learn from scratch: dropout, then a softmax or a pointer. */
+#include "layer/softmax_head.h"
 
 enum {
 	POINTER_WIDTH = 64,

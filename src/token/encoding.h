@@ -6,8 +6,7 @@
 typedef struct {
 	IdList ids;
 	ARRAY(int) word_numbers; /* for each id; the pieces of one word share a number */
-	/* A model that copies numbers the unknown words of a source past its vocabulary, and a target may use those
-	 * ids. */
+	/* For a model that copies: a source's unknown words, with ids past the vocabulary that its target may use. */
 	Table *oov; /* borrowed, or NULL */
 	bool adds_oov;
 	bool keeps_words;
