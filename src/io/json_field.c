@@ -170,14 +170,11 @@ const char *json_field_spell(JsonValue *value, bool prose, Buffer *text)
 		return spell_array(value, prose, text);
 	case json_type_object:
 		return "is nested data, not text: name a key inside it, as in a.b, or flatten it with jq";
-	case json_type_int: /* json-c gives the nearest of these two for an integer that is out of range */
-		if (json_object_get_uint64(value) == UINT64_MAX || json_object_get_int64(value) == INT64_MIN)
-			return "is an integer too long for 64 bits, and would lose digits: put it in quotes";
-		break;
 	case json_type_double: /* NaN is how pandas spells a missing value; other numbers keep their spelling */
 		if (isnan(json_object_get_double(value)))
 			return NULL;
 		break;
+	case json_type_int:
 	case json_type_boolean:
 		break;
 	}

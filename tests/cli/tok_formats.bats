@@ -197,8 +197,19 @@ gives() {
 	END
 	same "$(tok -f id,t --style raw a.jsonl | tr '\t\n' '|/')" '18000000000000000001|half ��/9007199254740993.0|a b/1.50E+400|/'
 	same "$(tok -f late a.jsonl | tr '\n' /)" '//here/'
-	refuses 1 "a.jsonl:2: the field 'x' .* would lose digits" bash -c 'tok -f x a.jsonl >/dev/null'
+	same "$(tok -f x --style raw a.jsonl | tr '\n' /)" '-Infinity/123456789012345678901234567890//'
 	refuses 1 "no field 'b'" timeout 60 tok --from jsonl -f b < <(yes '{"a": 1}' 2>/dev/null)
+}
+
+@test "JSON's integers keep every digit, and each escaped pair is its character" {
+	value() { tok --from json -f a --style raw <<<"{\"a\": $1}" | tr '\n' /; }
+	for number in -0 18446744073709551616 -9223372036854775809 0.12345678901234567890123 1e-0 12345678901234567890.5; do
+		same "$(value $number)" "$number/"
+	done
+	same "$(value '["\" 99999999999999999999 \\", 99999999999999999999]')" '" 99999999999999999999 \ 99999999999999999999/'
+	same "$(value '"\ud836\udc00 \uD877\uDFFF \ud83d\ud836\udc01 \\ud836\udc00"')" \
+		$'\xf0\x9d\xa0\x80 \xf0\xad\xbf\xbf �\xf0\x9d\xa0\x81 \\ud836�/'
+	refuses 1 'stdin:1: not valid JSON: the line ends inside a string' value $'"one\ntwo"'
 }
 
 TAGGED="Dr. Roe ca n't pay .|O B-PER O O O O/# 1 won|O O O/"
