@@ -48,17 +48,19 @@ static inline int scan_number(Span digits)
 static inline size_t scan_for(Span text, size_t at, const char *set)
 {
 	typedef signed char Block __attribute__((vector_size(16)));
+	const size_t count = strlen(set);
 
 	for (; text.size - at >= sizeof(Block); at += sizeof(Block)) {
 		Block block, found = {0};
 		uint64_t halves[2];
 
 		memcpy(&block, text.data + at, sizeof block);
-		for (size_t i = 0, count = strlen(set); i < count; i++)
+#pragma GCC unroll 16
+		for (size_t i = 0; i < count; i++)
 			found |= block == (signed char)set[i];
 		memcpy(halves, &found, sizeof halves);
 		if (halves[0] | halves[1])
-			break;
+			return at + (halves[0] ? 0 : 8) + (size_t)__builtin_ctzll(le64toh(halves[!halves[0]])) / 8;
 	}
 	while (at < text.size && !scan_among((unsigned char)text.data[at], set))
 		at++;
