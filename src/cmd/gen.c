@@ -1,8 +1,11 @@
 /* gen: continues or answers each line with a model. */
+#include <inttypes.h>
+
 #include "cmd/precision.h"
 #include "infer/generate.h"
-#include "infer/predictor.h"
+#include "infer/model_detect.h"
 #include "io/atomic_file.h"
+#include "io/output.h"
 #include "io/reader.h"
 
 static void settle(GenerateOptions *o)
@@ -17,16 +20,16 @@ static void settle(GenerateOptions *o)
 		d->beam = d->outputs;
 	if (d->sampling.temperature == 0 && d->outputs > d->beam)
 		fail_usage("--outputs %d needs a beam at least as wide, or sampling", d->outputs);
-	if (o->min_tokens > o->max_tokens)
-		fail_usage("--min-tokens %d is above --max-tokens %d", o->min_tokens, o->max_tokens);
+	if (cli_given("max-tokens") && o->min_tokens > o->config.max_tokens)
+		fail_usage("--min-tokens %d is above --max-tokens %d", o->min_tokens, o->config.max_tokens);
 }
 
 /* Refuses the options of one list when the model is of the other kind. */
 static void check_kind(bool chooses_sentences)
 {
 	static const char *const writing[] = {
-		"no-prompt",  "beam",       "length-penalty", "temperature", "top-k",     "top-p", "outputs",
-		"min-tokens", "max-tokens", "allow-unknown",  "log-probs",   "attention", NULL};
+		"no-prompt",  "beam",       "length-penalty", "temperature",   "top-k",     "top-p",     "outputs",
+		"min-tokens", "max-tokens", "loop-penalty",   "allow-unknown", "log-probs", "attention", NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "scores", NULL};
 	int lengths = 0;
 
@@ -40,12 +43,59 @@ static void check_kind(bool chooses_sentences)
 		fail_usage("give only one of --sentences, --words, --ratio and --scores");
 }
 
-static void take_defaults(GenerateOptions *o, GenerationConfig generation)
+/* A sample of the model's whole distribution cannot get stuck, and stays a true one. Labels repeat by their nature. */
+static bool needs_loop_penalty(const Predictor *p, Sampling s)
 {
-	if (!cli_given("min-tokens"))
-		o->min_tokens = MIN(generation.min_tokens, o->max_tokens);
-	if (!cli_given("no-repeat"))
-		o->decoding.no_repeat = generation.no_repeat;
+	const bool is_true_sample = s.temperature >= 1 && !s.top_k && s.top_p == 1;
+
+	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !cli_given("no-repeat");
+}
+
+/* Fills in what the command line left open. */
+static void take_defaults(GenerateOptions *o, const Predictor *p)
+{
+	const GenerationConfig given = o->config;
+
+	o->config = generation_defaults(p);
+	o->config.max_tokens = cli_given("max-tokens") ? given.max_tokens : MAX(o->config.max_tokens, o->min_tokens);
+	if (cli_given("max-tokens"))
+		o->config.max_ratio = 0;
+	if (cli_given("no-repeat"))
+		o->config.no_repeat = given.no_repeat;
+	if (!cli_given("loop-penalty") && !needs_loop_penalty(p, o->decoding.sampling))
+		o->loop_penalty = 0;
+	if (!o->summary.sentences && !o->summary.words && o->summary.ratio == 0)
+		o->summary.sentences = o->config.sentences;
+	o->summary.no_repeat = o->config.no_repeat;
+}
+
+/* Prints the value under this name, from the first table that has it, unless it is not set. */
+static void show_setting(const char *name, const Option *options, const Option *stored)
+{
+	const Option *o = options;
+	Buffer line = {0};
+
+	while (o->name && strcmp(o->name, name) != 0)
+		o++;
+	for (o = o->name ? o : stored; strcmp(o->name, name) != 0;)
+		o++;
+	buffer_printf(&line, "%s\t", name);
+	if (option_format(&o->value, &line))
+		output_line(stdout, buffer_span(&line));
+	free(line.at);
+}
+
+static void show_config(GenerateOptions *o, const Option *options, bool chooses_sentences)
+{
+	static const char *const writing[] = {
+		"beam",      "length-penalty", "temperature",  "top-k",       "top-p",    "min-tokens", "max-tokens",
+		"max-ratio", "no-repeat",      "loop-penalty", "free-repeat", "free-run", "after-stop", NULL};
+	static const char *const choosing[] = {"sentences", "words", "ratio", "no-repeat", NULL};
+	const GenerationOptions stored = generation_options(&o->config);
+
+	output_line(stdout, span_of("setting\tvalue"));
+	for (const char *const *name = chooses_sentences ? choosing : writing; *name; name++)
+		show_setting(*name, options, stored.at);
 }
 
 static void answer_arguments(Generator *g, TextList prompts)
@@ -62,10 +112,13 @@ static void answer_arguments(Generator *g, TextList prompts)
 	}
 }
 
-static void answer_files(Generator *g, char *const *paths)
+static void answer_file(Generator *g, const char *path)
 {
-	Reader *in = reader_open(paths);
+	Reader *in = is_model_folder(path) ? NULL : reader_open_file(path);
 
+	if (!in || starts_as_model(reader_peek(in, 1)))
+		fail("%s is a model, not text: gen takes one model, and then files of prompts",
+		     in ? reader_name(in) : path);
 	for (Span line; reader_line(in, &line);) {
 		const char *fault = generator_add(g, line);
 
@@ -77,13 +130,32 @@ static void answer_files(Generator *g, char *const *paths)
 	reader_close(in);
 }
 
+static void answer(Predictor *p, const GenerateOptions *o, TextList prompts, char *const *paths)
+{
+	Generator *g = generator_new(p, o, stdout);
+
+	if (prompts.count)
+		answer_arguments(g, prompts);
+	else
+		for (char *const *path = source_paths(paths); *path; path++)
+			answer_file(g, *path);
+	const GenerateCounts counts = generator_close(g);
+
+	if (counts.cut)
+		warning("%" PRIu64 " of %" PRIu64
+		        " outputs reached the limit on tokens and were cut there (see --max-tokens)",
+		        counts.cut, counts.outputs);
+}
+
 int main(int argc, char **argv)
 {
 	GenerateOptions o = {.decoding = {.beam = 1, .outputs = 1, .length_penalty = 1, .sampling.top_p = 1, .seed = 1},
-	                     .max_tokens = 100};
+	                     .config.no_repeat = -1,
+	                     .loop_penalty = USUAL_LOOP_PENALTY};
 	Decoding *d = &o.decoding;
 	TextList prompts = {0};
 	int threads = 0, precision = -1;
+	bool shows_config = false;
 	const Option options[] = {
 		{'p', "prompt", "answer this instead of the input; may be repeated", OPT_LIST(&prompts, "TEXT")},
 		{0, "no-prompt", "print only the continuation", OPT_FLAG(&o.no_prompt)},
@@ -97,10 +169,13 @@ int main(int argc, char **argv)
 		{0, "top-p", "sample among the best words that hold this much", OPT_REAL(&d->sampling.top_p, 0, 1)},
 		{'n', "outputs", "lines for each prompt", OPT_INT(&d->outputs, 1, 1024)},
 		{0, "min-tokens", "fewest new tokens", OPT_INT(&o.min_tokens, 0, 1e6)},
-		{0, "max-tokens", "most new tokens", OPT_INT(&o.max_tokens, 1, 1e6)},
-		{0, "no-repeat", "let no n-gram of this length occur twice; 0 for no rule",
-	         OPT_INT(&d->no_repeat, 0, 1000)},
-		{0, "allow-unknown", "let the model write <unk>", OPT_FLAG(&d->allow_unknown)},
+		{0, "max-tokens", "most new tokens (default: as the model's targets need, and at least 100)",
+	         OPT_INT(&o.config.max_tokens, 1, GENERATION_MAX_TOKENS)},
+		{0, "loop-penalty", "log-probability that a word loses for going round a loop",
+	         OPT_REAL(&o.loop_penalty, 0, 50)},
+		{0, "no-repeat", "instead, let no n-gram of this length occur twice; 0 for no rule at all",
+	         OPT_INT(&o.config.no_repeat, 0, 1000)},
+		{0, "allow-unknown", "let the model write <unk>", OPT_FLAG(&o.allow_unknown)},
 		{0, "log-probs", "add the output's log-probability as field 2", OPT_FLAG(&o.log_probabilities)},
 		{0, "attention", "write the attention weights there as TSV", OPT_TEXT(&o.attention_path, "FILE")},
 		{0, "sentences", "a summary's length (default: the model's usual one, or 3)",
@@ -108,6 +183,7 @@ int main(int argc, char **argv)
 		{0, "words", "its length in words", OPT_INT(&o.summary.words, 1, 1e9)},
 		{0, "ratio", "its length as a share of the sentences", OPT_REAL(&o.summary.ratio, 1e-9, 1)},
 		{0, "scores", "write each sentence's score instead", OPT_FLAG(&o.summary.scores)},
+		{0, "show-config", "print the settings that would apply, and read no prompts", OPT_FLAG(&shows_config)},
 		{0, "seed", "of the samples", OPT_SEED(&d->seed)},
 		precision_option(&precision),
 		{0, "threads", "threads to use (default: the cores)", OPT_INT(&threads, 1, MAX_THREADS)},
@@ -121,8 +197,9 @@ int main(int argc, char **argv)
 	if (!operands[0])
 		fail_usage("name a model (see --help)");
 	if (prompts.count && operands[1])
-		fail_usage("give --prompt or files, not both");
-	if (!prompts.count && !operands[1] && strcmp(operands[0], "-") == 0)
+		fail_usage("give --prompt or files, not both: gen takes one model, so %s counts as a file of prompts",
+		           operands[1]);
+	if (!prompts.count && !operands[1] && !shows_config && strcmp(operands[0], "-") == 0)
 		fail_usage("the model and the prompts cannot both come from stdin");
 	for (char *const *input = operands; o.attention_path && *input; input++)
 		atomic_file_refuse_input(o.attention_path, *input);
@@ -135,15 +212,11 @@ int main(int argc, char **argv)
 	Predictor *p = o.summary.ranking == RANK_MODEL ? predictor_open(operands[0], load) : NULL;
 
 	check_kind(summarises(p));
-	take_defaults(&o, p ? p->generation : (GenerationConfig){0});
-	o.summary.no_repeat = d->no_repeat;
-	Generator *g = generator_new(p, &o, stdout);
-
-	if (prompts.count)
-		answer_arguments(g, prompts);
+	take_defaults(&o, p);
+	if (shows_config)
+		show_config(&o, options, summarises(p));
 	else
-		answer_files(g, operands + 1);
-	generator_close(g);
+		answer(p, &o, prompts, operands + 1);
 	if (p)
 		p->free(p);
 	free(prompts.at);

@@ -1,47 +1,70 @@
 #include "data/target_stats.h"
 
-#define SHORTER_TARGETS 0.05 /* the share of targets that gen's minimum length may rule out */
-#define REPEATING_WORDS 0.02 /* the share of their words that its repeat rule may */
+#include <math.h>
 
-enum { SURVEYED_RECORDS = 20000, LONGEST_RULE = 8 };
+#define USUAL_SHARE 0.95 /* of the targets: the repeats that these have are usual */
+#define RARE_SHARE 0.02  /* of the targets: what fewer than these have after a stop is not expected there */
+
+enum {
+	SURVEYED_RECORDS = 2000,
+	HEADROOM = 2,            /* an output may be this many times as long as the targets are */
+	MOST_CONTINUATION = 1000 /* in tokens, since a language model's text may be a whole book */
+};
 
 static int ascending(const void *a, const void *b)
 {
 	return *(const int *)a - *(const int *)b;
 }
 
-/* The n-grams of a target that it has had before. */
-static size_t repeats(Table *seen, const Id *target, uint32_t length, uint32_t n)
+static int usual(int *values, size_t count)
 {
-	table_clear(seen);
-	for (uint32_t i = 0; i + n <= length; i++)
-		table_add(seen, (Span){(const char *)(target + i), n * sizeof *target});
-	return length < n ? 0 : length - n + 1 - table_size(seen);
+	qsort(values, count, sizeof *values, ascending);
+	return values[(size_t)(USUAL_SHARE * (double)count)];
+}
+
+static AfterStop after_stops(const Vocab *words, const Id *ids, int count)
+{
+	AfterStopScan scan = {.kept = AFTER_STOP_END};
+
+	for (int i = 0; i < count; i++)
+		after_stop_scan(&scan, vocab_word(words, ids[i]));
+	return scan.kept;
+}
+
+static GenerationConfig length_limits(const Corpus *c)
+{
+	uint64_t sources = 0, targets = 0, longest = 0;
+
+	for (const Entry *e = c->train.at; e < c->train.at + c->train.count; e++) {
+		sources += e->source;
+		targets += e->target;
+		longest = MAX(longest, e->target);
+	}
+	const double ratio = sources ? ceil(10.0 * HEADROOM * (double)targets / (double)sources) / 10 : 0;
+
+	return (GenerationConfig){
+		.max_tokens = (int)MIN(HEADROOM * longest, c->fields == 1 ? MOST_CONTINUATION : GENERATION_MAX_TOKENS),
+		.max_ratio = MIN(ratio, GENERATION_MAX_TOKENS)};
 }
 
 GenerationConfig target_stats(Corpus *c)
 {
-	const size_t stride = c->train.count / SURVEYED_RECORDS + 1;
-	size_t repeated[LONGEST_RULE + 1] = {0}, words = 0;
-	ARRAY(int) lengths = {0};
-	Table seen = {0};
+	GenerationConfig g = length_limits(c);
+	int repeats[SURVEYED_RECORDS] = {0}, runs[SURVEYED_RECORDS] = {0};
+	size_t count = 0, keeping[AFTER_STOP_END + 1] = {0};
 
-	ARRAY_RESERVE(lengths, SURVEYED_RECORDS);
-	for (size_t i = 0; i < c->train.count; i += stride) {
+	for (size_t i = 0; i < c->train.count; i += c->train.count / SURVEYED_RECORDS + 1, count++) {
 		const Entry e = c->train.at[i];
 		const Id *target = corpus_ids(c, e) + e.source;
+		const int length = (int)MIN(e.target, REPEAT_WINDOW);
+		const Repeats longest = repeats_longest(target, length);
 
-		ARRAY_PUSH(lengths, (int)e.target);
-		words += e.target;
-		for (uint32_t n = 1; n <= LONGEST_RULE; n++)
-			repeated[n] += repeats(&seen, target, e.target, n);
+		repeats[count] = longest.repeat;
+		runs[count] = longest.run;
+		keeping[c->encoded ? AFTER_STOP_ANY : after_stops(&c->words, target, length)]++;
 	}
-	qsort(lengths.at, lengths.count, sizeof *lengths.at, ascending);
-	GenerationConfig generation = {.min_tokens = lengths.at[(size_t)((double)lengths.count * SHORTER_TARGETS)]};
-
-	for (int n = LONGEST_RULE; n >= 1 && (double)repeated[n] <= REPEATING_WORDS * (double)words; n--)
-		generation.no_repeat = n;
-	free(lengths.at);
-	table_free(&seen);
-	return generation;
+	g.free = (Repeats){.repeat = usual(repeats, count), .run = usual(runs, count)};
+	for (size_t looser = keeping[0]; g.after_stop < AFTER_STOP_END && (double)looser < RARE_SHARE * (double)count;)
+		looser += keeping[++g.after_stop];
+	return g;
 }

@@ -2,199 +2,219 @@
 
 #include <float.h>
 
+#include "base/unicode.h"
+
+/* A line feed ends a text as eos does, so the search goes by the better of the two. Only eos is the end that a model is
+ * scored on, so the log-probability is that of eos, and it decides the order of the outputs.
+ */
 typedef struct {
-	Output output;
+	double search, log_probability, penalty;
+} Scores;
+
+typedef struct {
+	IdList ids;
+	Scores scores;
 	Cache *caches;
 	int fed;
 } Hypothesis;
 
 typedef struct {
+	Output output;
+	double search_rank, rank;
+	uint64_t text_hash;
+} Finished;
+
+typedef struct {
 	const Prompt *prompt;
 	Random random;
 	Hypothesis *live, *next; /* [beam] each */
-	Output *ended;           /* [wanted + 1] the best so far, and room for a newcomer */
-	int wanted;
+	Finished *ended;         /* [beam + 1] the best so far, by search_rank, and room for a newcomer */
 	int live_count, ended_count;
 	int first_row; /* of its live hypotheses in this step's batch */
 } Beam;
 
 typedef struct {
 	int parent;
-	Id id;                  /* ID_NONE ends the text */
-	double log_probability; /* of the whole continuation */
+	Id id;         /* ID_NONE ends the text */
+	Scores scores; /* of the whole continuation */
 } Candidate;
 
 /* One step's batch: a row for each live hypothesis. */
 typedef struct {
 	const Predictor *predictor;
 	const Decoding *d;
+	int width; /* candidates for each row: a beam's worth that go on, and one that may end */
 	Sequence *sequences;
 	Beam **beams;
-	TokenChoice *choices; /* [rows, beam] */
-	int *choice_counts;
-	Candidate *candidates; /* [beam x beam] */
+	TokenChoice *choices;  /* [rows, width] */
+	Candidate *candidates; /* [rows, width] */
+	int *candidate_counts; /* [rows] */
+	Buffer text;
 } Step;
-
-static void forbid_repeats(float *p, const Id *ids, int length, int n)
-{
-	for (int end = n - 1; n && end < length; end++)
-		if (memcmp(ids + end - (n - 1), ids + length - (n - 1), sizeof *ids * (size_t)(n - 1)) == 0)
-			p[ids[end]] = 0;
-}
-
-static void forbid(float *p, IdList ids)
-{
-	for (size_t i = 0; i < ids.count; i++)
-		p[ids.at[i]] = 0;
-}
-
-static bool contains(IdList ids, Id id)
-{
-	for (size_t i = 0; i < ids.count; i++)
-		if (ids.at[i] == id)
-			return true;
-	return false;
-}
 
 /* When the rules forbid every token the text ends, so a beam never empties. */
 static void choose(void *context, const Distribution *next)
 {
 	const Step *step = context;
-	const Decoding *d = step->d;
-	const Tokenizer *t = step->predictor->processor->target_tokenizer;
-	const Sequence *s = next->position.sequence;
-	Beam *beam = step->beams[next->sequence];
-	TokenChoice *choices = step->choices + next->sequence * d->beam;
-	float *p = next->p;
-	const TokenChoice end = {.id = t->eos, .probability = MAX(p[t->eos], FLT_MIN)};
+	const Id eos = step->predictor->processor->target_tokenizer->eos;
+	const int row = next->sequence;
+	Beam *b = step->beams[row];
+	const Hypothesis *h = &b->live[row - b->first_row];
+	TokenChoice *choices = step->choices + row * step->width;
+	const float end = MAX(next->p[eos], FLT_MIN);
+	Penalties taken;
 
-	forbid(p, t->banned_ids);
-	if (!d->allow_unknown && t->unk != ID_NONE)
-		p[t->unk] = 0;
-	if (s->to - beam->prompt->sequence.to < beam->prompt->min_tokens) {
-		p[t->eos] = 0;
-		forbid(p, t->stop_ids);
-	}
-	forbid_repeats(p, s->ids + 1, s->to - 1, d->no_repeat); /* after bos, which may be eos too */
-	const int count = d->beam > 1 ? top_k(p, next->outcomes, d->beam, choices)
-	                              : sample_token(p, next->outcomes, d->sampling, &beam->random, choices);
+	logit_rules_apply(&b->prompt->rules, h->ids.at, (int)h->ids.count, next->p, next->outcomes, &taken);
+	int count = step->d->beam > 1 ? top_k(next->p, next->outcomes, step->width, choices)
+	                              : sample_token(next->p, next->outcomes, step->d->sampling, &b->random, choices);
 
 	if (!count)
-		choices[0] = end;
-	for (int i = 0; i < MAX(count, 1); i++)
-		if (choices[i].id == t->eos || contains(t->stop_ids, choices[i].id))
-			choices[i].id = ID_NONE;
-	step->choice_counts[next->sequence] = MAX(count, 1);
+		choices[count++] = (TokenChoice){.id = eos, .probability = end};
+	for (int i = 0; i < count; i++) {
+		const bool ends = choices[i].id == eos;
+		const double score = log((double)choices[i].probability),
+			     penalty = ends ? 0 : penalty_of(&taken, choices[i].id);
+
+		step->candidates[row * step->width + i] =
+			(Candidate){.parent = row - b->first_row,
+		                    .id = ends ? ID_NONE : choices[i].id,
+		                    .scores = {.search = h->scores.search + score,
+		                               .log_probability = h->scores.log_probability +
+		                                                  (ends ? log((double)end) : score + penalty),
+		                               .penalty = h->scores.penalty + penalty}};
+	}
+	step->candidate_counts[row] = count;
 }
 
-static int by_falling_probability(const void *a, const void *b)
+static int by_falling_score(const void *a, const void *b)
 {
 	const Candidate *x = a, *y = b;
 
-	if (x->log_probability != y->log_probability)
-		return x->log_probability > y->log_probability ? -1 : 1;
+	if (x->scores.search != y->scores.search)
+		return x->scores.search > y->scores.search ? -1 : 1;
 	return x->parent != y->parent ? x->parent - y->parent : (int)x->id - (int)y->id;
 }
 
-static int sorted_candidates(const Step *step, const Beam *b)
+static Candidate *candidates_of(const Step *step, const Beam *b)
 {
+	return step->candidates + b->first_row * step->width;
+}
+
+/* Gathers the candidates of a beam's rows at the first one's, best first. */
+static int sort_candidates(const Step *step, const Beam *b)
+{
+	Candidate *all = candidates_of(step, b);
 	int count = 0;
 
-	for (int i = 0; i < b->live_count; i++) {
-		const int row = b->first_row + i;
-		const TokenChoice *choices = step->choices + row * step->d->beam;
-
-		for (int j = 0; j < step->choice_counts[row]; j++)
-			step->candidates[count++] =
-				(Candidate){i, choices[j].id,
-			                    b->live[i].output.log_probability + log((double)choices[j].probability)};
-	}
-	qsort(step->candidates, (size_t)count, sizeof *step->candidates, by_falling_probability);
+	for (int i = 0; i < b->live_count; i++)
+		for (int j = 0; j < step->candidate_counts[b->first_row + i]; j++)
+			all[count++] = all[i * step->width + j];
+	qsort(all, (size_t)count, sizeof *all, by_falling_score);
 	return count;
 }
 
-static void set_ids(IdList *list, const Id *ids, size_t count)
+/* Sets the list to these ids and then `last`, unless that is ID_NONE. */
+static void set_ids(IdList *list, const Id *ids, size_t count, Id last)
 {
 	ARRAY_RESERVE(*list, count + 1);
 	memcpy(list->at, ids, count * sizeof *ids);
-	list->count = count;
+	list->at[count] = last;
+	list->count = count + (last != ID_NONE);
 }
 
-static void extend(Output *to, const Output *from, Candidate c)
+/* What a score is divided by, for a text of this many ids, prompt and eos included. */
+static double length_weight(const Step *step, const Beam *b, size_t ids)
 {
-	set_ids(&to->ids, from->ids.at, from->ids.count);
-	to->log_probability = c.log_probability;
-	to->ended = c.id == ID_NONE;
-	if (!to->ended)
-		ARRAY_PUSH(to->ids, c.id);
+	return pow((double)ids - b->prompt->sequence.to, step->d->length_penalty);
 }
 
-static double rank_of(const Output *o, const Beam *b, const Decoding *d)
+/* Different pieces can spell one text, and white space before the end makes no other. */
+static uint64_t text_hash(Step *step, const Beam *b, const Output *o)
 {
-	return o->log_probability / pow((double)o->ids.count - b->prompt->sequence.to + o->ended, d->length_penalty);
+	const Tokenizer *t = step->predictor->processor->target_tokenizer;
+	const size_t prompt = (size_t)b->prompt->sequence.to;
+
+	step->text.count = 0;
+	buffer_put(&step->text, '>'); /* keeps a space at the start, which parts the text from its prompt */
+	t->decode(t, o->ids.at + prompt, o->ids.count - prompt, &b->prompt->rules.example->source, &step->text);
+	return hash_span(o->cut ? buffer_span(&step->text) : unicode_strip(buffer_span(&step->text)));
 }
 
-/* Puts an output among the ended ones, in order of rank; the last drops out if there are too many. */
-static void finish(Beam *b, const Decoding *d, const Output *parent, Candidate c)
+static void swap_finished(Finished *a, Finished *b)
 {
-	int at = b->ended_count;
+	const Finished first = *a;
 
-	extend(&b->ended[at], parent, c);
-	for (; at > 0 && rank_of(&b->ended[at], b, d) > rank_of(&b->ended[at - 1], b, d); at--) {
-		const Output lower = b->ended[at - 1];
+	*a = *b;
+	*b = first;
+}
 
-		b->ended[at - 1] = b->ended[at];
-		b->ended[at] = lower;
-	}
-	b->ended_count = MIN(b->ended_count + 1, b->wanted);
+/* Puts an output among the ended ones. The worse of two with one text drops out, or else the last of too many. */
+static void finish(Step *step, Beam *b, Candidate c)
+{
+	const IdList parent = b->live[c.parent].ids;
+	const double weight = length_weight(step, b, parent.count + 1);
+	Finished *added = &b->ended[b->ended_count];
+	int at = 0;
+
+	set_ids(&added->output.ids, parent.at, parent.count, c.id);
+	added->output.log_probability = c.scores.log_probability;
+	added->output.cut = c.id != ID_NONE;
+	added->search_rank = c.scores.search / weight;
+	added->rank = (c.scores.log_probability - c.scores.penalty) / weight;
+	added->text_hash = step->d->beam > 1 ? text_hash(step, b, &added->output) : 0;
+	while (b->ended[at].text_hash != added->text_hash)
+		at++;
+	if (at == b->ended_count)
+		b->ended_count = MIN(b->ended_count + 1, step->d->beam);
+	else if (added->search_rank > b->ended[at].search_rank)
+		swap_finished(&b->ended[at], added);
+	for (; at > 0 && b->ended[at].search_rank > b->ended[at - 1].search_rank; at--)
+		swap_finished(&b->ended[at], &b->ended[at - 1]);
 }
 
 /* Finishes those of the best candidates that end, and moves a beam's worth of the others to the front of the list. */
-static int sort_out(const Step *step, Beam *b)
+static int sort_out(Step *step, Beam *b)
 {
-	const Decoding *d = step->d;
-	const int count = sorted_candidates(step, b);
+	const int count = sort_candidates(step, b), beam = step->d->beam;
+	const bool is_last = (int)b->live->ids.count + 1 - b->prompt->sequence.to >= b->prompt->max_tokens;
+	Candidate *candidates = candidates_of(step, b);
 	int going = 0;
 
-	for (int i = 0; i < count && going < d->beam; i++) {
-		const Candidate c = step->candidates[i];
-		const Output *parent = &b->live[c.parent].output;
-
-		if (c.id != ID_NONE && (int)parent->ids.count + 1 - b->prompt->sequence.to < b->prompt->max_tokens)
-			step->candidates[going++] = c;
-		else if (i < d->beam)
-			finish(b, d, parent, c);
-	}
+	for (int i = 0; i < count && going < beam; i++)
+		if (candidates[i].id != ID_NONE && !is_last)
+			candidates[going++] = candidates[i];
+		else if (i < beam)
+			finish(step, b, candidates[i]);
 	return going;
 }
 
-static void end_hypotheses(const Predictor *p, Hypothesis *list, int count)
+static bool is_settled(const Step *step, const Beam *b)
 {
-	for (int i = 0; i < count; i++)
-		predictor_end(p, list[i].caches);
+	const double best = candidates_of(step, b)->scores.search / length_weight(step, b, b->live->ids.count + 1);
+
+	return b->ended_count == step->d->beam && best <= b->ended[b->ended_count - 1].search_rank;
 }
 
-static void advance(const Step *step, Beam *b)
+static void advance(Step *step, Beam *b)
 {
 	Hypothesis *const parents = b->live;
-	const int parent_count = b->live_count;
+	const int going = sort_out(step, b), children = going && !is_settled(step, b) ? going : 0;
 
-	b->live_count = sort_out(step, b);
+	for (int i = 0; i < children; i++) {
+		const Candidate c = candidates_of(step, b)[i];
+		const Hypothesis *parent = &parents[c.parent];
+		Hypothesis *child = &b->next[i];
+
+		set_ids(&child->ids, parent->ids.at, parent->ids.count, c.id);
+		child->scores = c.scores;
+		child->fed = (int)parent->ids.count;
+		child->caches = predictor_fork(step->predictor, parent->caches);
+	}
+	for (int i = 0; i < b->live_count; i++)
+		predictor_end(step->predictor, parents[i].caches);
 	b->live = b->next;
 	b->next = parents;
-	for (int i = 0; i < b->live_count; i++) {
-		const Hypothesis *parent = &parents[step->candidates[i].parent];
-
-		extend(&b->live[i].output, &parent->output, step->candidates[i]);
-		b->live[i].fed = (int)parent->output.ids.count;
-		b->live[i].caches = predictor_fork(step->predictor, parent->caches);
-	}
-	end_hypotheses(step->predictor, parents, parent_count);
-	if (b->live_count && b->ended_count == b->wanted &&
-	    rank_of(&b->live->output, b, step->d) <= rank_of(&b->ended[b->wanted - 1], b, step->d)) {
-		end_hypotheses(step->predictor, b->live, b->live_count);
-		b->live_count = 0;
-	}
+	b->live_count = children;
 }
 
 static int gather_live(const Step *step, Beam *beams, int count)
@@ -208,9 +228,9 @@ static int gather_live(const Step *step, Beam *beams, int count)
 
 			step->beams[rows++] = b;
 			*s = b->prompt->sequence;
-			s->ids = h->output.ids.at;
+			s->ids = h->ids.at;
 			s->from = h->fed;
-			s->to = (int)h->output.ids.count;
+			s->to = (int)h->ids.count;
 			s->asked = s->to - 1;
 			s->cache = h->caches;
 		}
@@ -218,34 +238,40 @@ static int gather_live(const Step *step, Beam *beams, int count)
 	return rows;
 }
 
-static Beam beam_new(const Step *step, const Prompt *prompt, int wanted, Random random)
+static Beam beam_new(const Step *step, const Prompt *prompt, Random random)
 {
 	Beam b = {.prompt = prompt,
 	          .random = random,
 	          .live = NEW(Hypothesis, step->d->beam),
 	          .next = NEW(Hypothesis, step->d->beam),
-	          .ended = NEW(Output, wanted + 1),
-	          .wanted = wanted,
+	          .ended = NEW(Finished, step->d->beam + 1),
 	          .live_count = prompt->max_tokens > 0};
 
 	b.live->caches = b.live_count ? predictor_start(step->predictor) : NULL;
-	set_ids(&b.live->output.ids, prompt->sequence.ids, (size_t)prompt->sequence.to);
+	set_ids(&b.live->ids, prompt->sequence.ids, (size_t)prompt->sequence.to, ID_NONE);
 	return b;
 }
 
-/* Hands over the ended outputs. If the rules left too few, the rest are the bare prompt. */
-static void beam_close(Beam *b, int width, Output *outputs)
+/* Hands over the `wanted` best outputs. */
+static void beam_close(Beam *b, int width, Output *outputs, int wanted)
 {
-	for (int i = b->ended_count; i < b->wanted; i++) {
-		set_ids(&b->ended[i].ids, b->prompt->sequence.ids, (size_t)b->prompt->sequence.to);
-		b->ended[i].log_probability = b->prompt->max_tokens ? -INFINITY : 0;
+	for (int i = 1; i < b->ended_count; i++)
+		for (int at = i; at > 0 && b->ended[at].rank > b->ended[at - 1].rank; at--)
+			swap_finished(&b->ended[at], &b->ended[at - 1]);
+	for (int i = 0; i < wanted; i++) {
+		outputs[i] = b->ended[i].output;
+		if (i < b->ended_count)
+			continue;
+		set_ids(&outputs[i].ids, b->prompt->sequence.ids, (size_t)b->prompt->sequence.to, ID_NONE);
+		outputs[i].log_probability = b->prompt->max_tokens ? -INFINITY : 0;
+		outputs[i].cut = false;
 	}
-	memcpy(outputs, b->ended, sizeof *outputs * (size_t)b->wanted);
+	for (int i = wanted; i <= width; i++)
+		free(b->ended[i].output.ids.at);
 	for (int i = 0; i < width; i++) {
-		free(b->live[i].output.ids.at);
-		free(b->next[i].output.ids.at);
+		free(b->live[i].ids.at);
+		free(b->next[i].ids.at);
 	}
-	free(b->ended[b->wanted].ids.at);
 	free(b->ended);
 	free(b->live);
 	free(b->next);
@@ -254,32 +280,36 @@ static void beam_close(Beam *b, int width, Output *outputs)
 void beam_search(Predictor *p, const Decoding *d, const Prompt *prompts, int count, uint64_t first_record,
                  Output *outputs)
 {
-	const int samples = d->beam > 1 ? 1 : d->outputs, beam_count = count * samples,
-		  most_rows = beam_count * d->beam;
+	const int samples = d->beam > 1 ? 1 : d->outputs, beam_count = count * samples, wanted = d->outputs / samples;
+	const int most_rows = beam_count * d->beam, width = d->beam + (d->beam > 1);
 	Beam *beams = NEW(Beam, beam_count);
 	Step step = {.predictor = p,
 	             .d = d,
+	             .width = width,
 	             .sequences = NEW(Sequence, most_rows),
 	             .beams = NEW(Beam *, most_rows),
-	             .choices = NEW(TokenChoice, most_rows * d->beam),
-	             .choice_counts = NEW(int, most_rows),
-	             .candidates = NEW(Candidate, d->beam * d->beam)};
+	             .choices = NEW(TokenChoice, most_rows * width),
+	             .candidates = NEW(Candidate, most_rows * width),
+	             .candidate_counts = NEW(int, most_rows)};
 
-	for (int i = 0; i < beam_count; i++)
-		beams[i] = beam_new(&step, &prompts[i / samples], d->outputs / samples,
-		                    random_keyed(d->seed, hash_pair(first_record + (uint64_t)(i / samples),
-		                                                    (uint64_t)(i % samples))));
+	for (int i = 0; i < beam_count; i++) {
+		const uint64_t key = hash_pair(first_record + (uint64_t)(i / samples), (uint64_t)(i % samples));
+
+		beams[i] = beam_new(&step, &prompts[i / samples], random_keyed(d->seed, key));
+	}
 	for (int rows; (rows = gather_live(&step, beams, beam_count));) {
 		p->step(p, step.sequences, rows, (Receiver){.receive = choose, .context = &step});
 		for (int i = 0; i < beam_count; i++)
-			advance(&step, &beams[i]);
+			if (beams[i].live_count)
+				advance(&step, &beams[i]);
 	}
 	for (int i = 0; i < beam_count; i++)
-		beam_close(&beams[i], d->beam, outputs + i * beams[i].wanted);
+		beam_close(&beams[i], d->beam, outputs + i * wanted, wanted);
 	free(beams);
 	free(step.sequences);
 	free(step.beams);
 	free(step.choices);
-	free(step.choice_counts);
 	free(step.candidates);
+	free(step.candidate_counts);
+	free(step.text.at);
 }

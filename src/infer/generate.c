@@ -5,7 +5,7 @@
 #include "io/atomic_file.h"
 #include "io/output.h"
 
-enum { BATCH_TOKENS = 8192 };
+enum { BATCH_TOKENS = 8192, LEAST_MAX_TOKENS = 100, USUAL_SENTENCES = 3 };
 
 typedef struct {
 	Example example;
@@ -19,12 +19,38 @@ struct Generator {
 	FILE *out, *attention;
 	Summariser *summariser; /* if it chooses sentences, which needs none of the rest */
 	PromptReader reader;
+	LogitRules rules;
 	QueuedLine lines[MAX_BATCH_SEQUENCES];
 	Prompt prompts[MAX_BATCH_SEQUENCES];
 	int count, tokens;
 	uint64_t answered;
+	GenerateCounts counts;
 	Buffer text;
 };
+
+/* One name or number may take several pieces, so pieces repeat at greater length than words do. */
+GenerationConfig generation_defaults(const Predictor *p)
+{
+	static const Repeats words = {.repeat = 3, .run = 0}, pieces = {.repeat = 7, .run = 3};
+
+	if (!p)
+		return (GenerationConfig){.sentences = USUAL_SENTENCES};
+	GenerationConfig config = p->generation;
+
+	config.max_tokens = MAX(config.max_tokens, LEAST_MAX_TOKENS);
+	config.free = repeats_max(config.free, p->processor->target_tokenizer->words ? words : pieces);
+	return config;
+}
+
+static LogitRules rules_of(const Tokenizer *t, const GenerateOptions *o)
+{
+	return (LogitRules){.no_repeat = o->config.no_repeat,
+	                    .allow_unknown = o->allow_unknown,
+	                    .loop_penalty = o->loop_penalty,
+	                    .free = o->config.free,
+	                    .after_stop = (AfterStop)o->config.after_stop,
+	                    .has_capitals = t->words && vocab_has_capitals(t->words)};
+}
 
 Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out)
 {
@@ -38,6 +64,7 @@ Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out
 		return g;
 	}
 	g->reader = prompt_reader(p->processor, options->verbatim);
+	g->rules = rules_of(p->processor->target_tokenizer, options);
 	if (options->attention_path) {
 		if (!p->attends)
 			fail_usage("--attention: this model has no attention weights to show");
@@ -58,15 +85,19 @@ static const char *write_summary(Generator *g, Span text, Span later_fields)
 	return fault;
 }
 
-/* A tagger writes a label for each word, and an empty source, which is only its end, gets an empty target. */
+/* A tagger writes a label for each word, and an empty source gets an empty target. */
 static Prompt prompt_of(const Generator *g, Example *e)
 {
+	const GenerateOptions *o = g->options;
+	const Task task = e->processor->task;
 	const Sequence s = example_sequence(e, 0);
+	const int source = MAX(0, MAX(s.source_length, e->prompt) - 1); /* without the token that ends it */
+	const int scaled = (int)MIN(o->config.max_ratio * source, GENERATION_MAX_TOKENS);
+	const bool is_fixed = task_gives_labels(task) || (task_takes_pairs(task) && !source);
 
-	if (task_gives_labels(e->processor->task) || s.source_length == 1 || e->prompt == 1)
-		return (Prompt){
-			.sequence = s, .min_tokens = s.source_length - 1, .max_tokens = MAX(0, s.source_length - 1)};
-	return (Prompt){.sequence = s, .min_tokens = g->options->min_tokens, .max_tokens = g->options->max_tokens};
+	return (Prompt){.sequence = s,
+	                .rules = prompt_rules(g->rules, e, is_fixed ? source : o->min_tokens),
+	                .max_tokens = is_fixed ? source : MAX(o->config.max_tokens, scaled)};
 }
 
 const char *generator_add(Generator *g, Span line)
@@ -119,11 +150,13 @@ void generator_flush(Generator *g)
 	beam_search(g->predictor, d, g->prompts, g->count, g->answered, outputs);
 	for (int i = 0; i < g->count * d->outputs; i++) {
 		const QueuedLine *l = &g->lines[i / d->outputs];
-		const Sequence prompt = g->prompts[i / d->outputs].sequence;
+		const Prompt *prompt = &g->prompts[i / d->outputs];
 
-		write_output(g, l, (size_t)prompt.to, &outputs[i]);
+		write_output(g, l, (size_t)prompt->sequence.to, &outputs[i]);
+		g->counts.outputs++;
+		g->counts.cut += outputs[i].cut && prompt->rules.min_tokens < prompt->max_tokens; /* else as asked */
 		if (g->attention)
-			attention_report(g->attention, g->predictor, &l->example, prompt, &outputs[i],
+			attention_report(g->attention, g->predictor, &l->example, prompt->sequence, &outputs[i],
 			                 g->answered * (uint64_t)d->outputs + (uint64_t)i + 1);
 		free(outputs[i].ids.at);
 	}
@@ -133,9 +166,11 @@ void generator_flush(Generator *g)
 	output_flush(g->out);
 }
 
-void generator_close(Generator *g)
+GenerateCounts generator_close(Generator *g)
 {
 	generator_flush(g);
+	const GenerateCounts counts = g->counts;
+
 	if (g->attention)
 		atomic_file_commit(g->attention, g->options->attention_path);
 	for (QueuedLine *l = g->lines; l < g->lines + MAX_BATCH_SEQUENCES; l++) {
@@ -148,4 +183,5 @@ void generator_close(Generator *g)
 	prompt_reader_free(&g->reader);
 	free(g->text.at);
 	free(g);
+	return counts;
 }

@@ -5,19 +5,28 @@
 #include "infer/beam_search.h"
 #include "infer/summarise.h"
 
+#define USUAL_LOOP_PENALTY 10.0
+
 typedef struct {
 	Decoding decoding;
-	int min_tokens, max_tokens;
+	GenerationConfig config;
+	int min_tokens;
+	double loop_penalty;
 	SummaryOptions summary;
-	bool no_prompt, log_probabilities, verbatim;
+	bool allow_unknown, no_prompt, log_probabilities, verbatim;
 	const char *attention_path; /* or NULL */
 } GenerateOptions;
 
+typedef struct {
+	uint64_t outputs, cut; /* `cut` counts those that the limit on tokens stopped */
+} GenerateCounts;
+
 typedef struct Generator Generator;
 
-Generator *generator_new(Predictor *p, const GenerateOptions *options,
-                         FILE *out); /* borrows all; p is NULL for a baseline */
+/* What the model brings, with the values that hold for every model where it brings less. p is NULL for a baseline. */
+GenerationConfig generation_defaults(const Predictor *p);
+Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out); /* borrows all; p may be NULL */
 /* Queues a line, and answers the queue if it is full. Returns NULL, or what is wrong with the line. */
 const char *generator_add(Generator *g, Span line);
-void generator_flush(Generator *g); /* answers the queue */
-void generator_close(Generator *g); /* after a last flush */
+void generator_flush(Generator *g);           /* answers the queue */
+GenerateCounts generator_close(Generator *g); /* after a last flush */

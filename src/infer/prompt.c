@@ -56,10 +56,19 @@ static ptrdiff_t cut_size(Span word)
 	return size;
 }
 
+/* A piece carries the space before its word, so a model has met a space alone only before rare words. */
+static Span without_final_space(Span text)
+{
+	for (size_t at = text.size; at && unicode_is_space(unicode_previous(text, &at));)
+		text.size = at;
+	return text;
+}
+
 /* The line is cut whole, because where a word is cut depends on its neighbours, and then matched up with its words. */
 void prompt_read(PromptReader *r, Span text, Example *e, Buffer *echo)
 {
 	if (!r->processor->tokenizer->words) {
+		text = without_final_space(text);
 		add_text(r, text, e);
 		if (echo)
 			buffer_add(echo, text);

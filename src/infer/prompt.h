@@ -2,7 +2,7 @@
  *
  * A word that the model knows is kept. Any other is cut as tok would cut it in that line, and lower-cased if the
  * model writes no capitals. A tagger's words, and words with features, are never cut. A tokenizer that takes raw
- * text gets the prompt as it is.
+ * text gets the prompt as it is, but for any white space at its end.
  */
 #pragma once
 #include "data/example.h"

@@ -2,6 +2,27 @@
 
 #include "base/unicode.h"
 
+/* A key is the letters and digits in lower case. What stands between two digits stays, so that 1.5 is not 15. */
+uint32_t sentence_set_add(SentenceSet *set, Span sentence)
+{
+	set->lowered.count = set->key.count = 0;
+	unicode_lower(&set->lowered, sentence);
+	const Span text = buffer_span(&set->lowered);
+
+	for (size_t at = 0, next = 0; at < text.size; at = next)
+		if (unicode_is(unicode_next(text, &next), UNICODE_LETTER | UNICODE_NUMBER | UNICODE_MARK) ||
+		    (unicode_is_digit(unicode_at(text, next)) && unicode_is_digit(unicode_before(text, at))))
+			buffer_add(&set->key, span_range(text, at, next));
+	return table_add(&set->keys, set->key.count ? buffer_span(&set->key) : text);
+}
+
+void sentence_set_free(SentenceSet *set)
+{
+	table_free(&set->keys);
+	free(set->lowered.at);
+	free(set->key.at);
+}
+
 static int by_falling_score(const void *a, const void *b, void *scores)
 {
 	const size_t i = *(const size_t *)a, j = *(const size_t *)b;
@@ -28,32 +49,35 @@ static bool repeats(Ranker *r, Span sentence, size_t n)
 	return false;
 }
 
-const size_t *rank_sentences(Ranker *r, SpanList sentences, const double *scores, int no_repeat)
+void rank_sentences(Ranker *r, SpanList sentences, const double *scores, int no_repeat, size_t wanted)
 {
-	const size_t count = sentences.count;
-	size_t fresh = 0;
-
-	ARRAY_RESERVE(r->order, count);
-	ARRAY_RESERVE(r->repeating, count);
-	for (size_t i = 0; i < count; i++)
+	ARRAY_RESERVE(r->order, sentences.count);
+	for (size_t i = 0; i < sentences.count; i++)
 		r->order.at[i] = i;
-	qsort_r(r->order.at, count, sizeof *r->order.at, by_falling_score, (void *)scores);
-	if (!no_repeat)
-		return r->order.at;
+	qsort_r(r->order.at, sentences.count, sizeof *r->order.at, by_falling_score, (void *)scores);
+	table_clear(&r->ranked.keys);
 	table_clear(&r->grams);
-	for (size_t rank = 0; rank < count; rank++)
-		if (repeats(r, sentences.at[r->order.at[rank]], (size_t)no_repeat))
-			r->repeating.at[rank - fresh] = r->order.at[rank];
+	r->order.count = r->repeating.count = 0;
+	for (size_t rank = 0; rank < sentences.count && r->order.count < wanted; rank++) {
+		const size_t number = r->order.at[rank];
+		const uint32_t distinct = table_size(&r->ranked.keys);
+
+		if (sentence_set_add(&r->ranked, sentences.at[number]) < distinct)
+			continue;
+		if (no_repeat && repeats(r, sentences.at[number], (size_t)no_repeat))
+			ARRAY_PUSH(r->repeating, number);
 		else
-			r->order.at[fresh++] = r->order.at[rank];
-	memcpy(r->order.at + fresh, r->repeating.at, (count - fresh) * sizeof *r->order.at);
-	return r->order.at;
+			r->order.at[r->order.count++] = number;
+	}
+	for (size_t i = 0; i < r->repeating.count && r->order.count < wanted; i++)
+		r->order.at[r->order.count++] = r->repeating.at[i];
 }
 
 void ranker_free(Ranker *r)
 {
 	free(r->order.at);
 	free(r->repeating.at);
+	sentence_set_free(&r->ranked);
 	free(r->words.at);
 	table_free(&r->grams);
 }

@@ -6,8 +6,6 @@
 #include "infer/textrank.h"
 #include "layer/sigmoid_head.h"
 
-enum { USUAL_SENTENCES = 3 };
-
 struct Summariser {
 	SummaryOptions options;
 	TextRank *textrank;
@@ -17,14 +15,13 @@ struct Summariser {
 	SpanList sentences;
 	ARRAY(double) scores;
 	Ranker ranker;
+	SpanList chosen; /* for each sentence, the part of it that the summary has */
 };
 
 Summariser *summariser_new(Predictor *p, SummaryOptions options, bool verbatim)
 {
 	Summariser *s = NEW(Summariser, 1);
 
-	if (!options.sentences && !options.words && options.ratio == 0)
-		options.sentences = p ? p->generation.sentences : USUAL_SENTENCES;
 	*s = (Summariser){.predictor = p,
 	                  .options = options,
 	                  .textrank = options.ranking == RANK_TEXTRANK ? textrank_new() : NULL};
@@ -80,6 +77,26 @@ static bool score_by_model(Summariser *s)
 	return true;
 }
 
+/* Copies of a sentence would vote for one another, so the graph has each once, and they all get its score. */
+static void score_by_textrank(Summariser *s)
+{
+	SentenceSet set = {0};
+	SpanList distinct = {0};
+	uint32_t *numbers = NEW(uint32_t, s->sentences.count);
+
+	for (size_t i = 0; i < s->sentences.count; i++) {
+		numbers[i] = sentence_set_add(&set, s->sentences.at[i]);
+		if (numbers[i] == distinct.count)
+			ARRAY_PUSH(distinct, s->sentences.at[i]);
+	}
+	textrank_score(s->textrank, distinct, s->scores.at);
+	for (size_t i = s->sentences.count; i--;) /* from the last, since numbers[i] <= i */
+		s->scores.at[i] = s->scores.at[numbers[i]];
+	sentence_set_free(&set);
+	free(distinct.at);
+	free(numbers);
+}
+
 static const char *score_sentences(Summariser *s)
 {
 	ARRAY_RESERVE(s->scores, s->sentences.count);
@@ -88,7 +105,7 @@ static const char *score_sentences(Summariser *s)
 	if (s->options.ranking == RANK_TEXTRANK && s->sentences.count > TEXTRANK_MOST_SENTENCES)
 		return "too many sentences for textrank (see Choosing sentences in gen(1))";
 	if (s->options.ranking == RANK_TEXTRANK)
-		textrank_score(s->textrank, s->sentences, s->scores.at);
+		score_by_textrank(s);
 	for (size_t i = 0; s->options.ranking == RANK_LEAD && i < s->sentences.count; i++)
 		s->scores.at[i] = 1 / (double)(i + 1);
 	return NULL;
@@ -109,17 +126,17 @@ static void choose_best_sentences(Summariser *s)
 {
 	const SummaryOptions o = s->options;
 	const size_t count = s->sentences.count;
-	const size_t wanted = o.words       ? count
+	const size_t wanted = o.words       ? (size_t)o.words
 	                      : o.sentences ? (size_t)o.sentences
 	                                    : (size_t)MAX(1, lround(o.ratio * (double)count));
 	size_t words_left = o.words ? (size_t)o.words : SIZE_MAX;
 
-	const size_t *order = rank_sentences(&s->ranker, s->sentences, s->scores.at, o.no_repeat);
-	for (size_t rank = 0; rank < count; rank++) {
-		Span *sentence = &s->sentences.at[order[rank]];
-
-		*sentence = rank < wanted ? first_words(*sentence, &words_left) : (Span){0};
-	}
+	rank_sentences(&s->ranker, s->sentences, s->scores.at, o.no_repeat, wanted);
+	ARRAY_RESERVE(s->chosen, count);
+	memset(s->chosen.at, 0, count * sizeof *s->chosen.at);
+	for (const size_t *i = s->ranker.order.at; i < s->ranker.order.at + s->ranker.order.count; i++)
+		s->chosen.at[*i] = first_words(s->sentences.at[*i], &words_left);
+	memcpy(s->sentences.at, s->chosen.at, count * sizeof *s->chosen.at);
 }
 
 const char *summarise(Summariser *s, Span text, Buffer *out)
@@ -156,6 +173,7 @@ void summariser_free(Summariser *s)
 	example_free(&s->example);
 	free(s->sentences.at);
 	free(s->scores.at);
+	free(s->chosen.at);
 	ranker_free(&s->ranker);
 	free(s);
 }

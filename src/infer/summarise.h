@@ -7,7 +7,7 @@
 
 typedef enum { RANK_LEAD, RANK_TEXTRANK, RANK_MODEL } Ranking;
 
-/* At most one of the lengths is set; with none, it is the model's usual number of sentences, or 3. */
+/* One of the three lengths is set, unless scores are wanted. */
 typedef struct {
 	Ranking ranking;
 	int sentences, words;

@@ -1,20 +1,68 @@
 #include "model/generation_config.h"
 
-void generation_config_store(const GenerationConfig *g, FrameWriter *w)
+enum { KEY_SIZE = 32 };
+
+GenerationOptions generation_options(GenerationConfig *g)
 {
-	frame_put_text(w, "gen.min-tokens", "%d", g->min_tokens);
-	frame_put_text(w, "gen.no-repeat", "%d", g->no_repeat);
-	frame_put_text(w, "gen.sentences", "%d", g->sentences);
+	static const char *const after_stop[] = {"any", "capital", "end", NULL};
+
+	return (GenerationOptions){{
+		{.name = "max-tokens", .value = OPT_INT(&g->max_tokens, 0, GENERATION_MAX_TOKENS)},
+		{.name = "max-ratio", .value = OPT_REAL(&g->max_ratio, 0, GENERATION_MAX_TOKENS)},
+		{.name = "free-repeat", .value = OPT_INT(&g->free.repeat, 0, GENERATION_MAX_TOKENS)},
+		{.name = "free-run", .value = OPT_INT(&g->free.run, 0, GENERATION_MAX_TOKENS)},
+		{.name = "after-stop", .value = OPT_CHOICE(&g->after_stop, after_stop)},
+		{.name = "sentences", .value = OPT_INT(&g->sentences, 0, GENERATION_MAX_TOKENS)},
+		{.name = "no-repeat", .value = OPT_INT(&g->no_repeat, 0, GENERATION_MAX_TOKENS)},
+	}};
 }
 
-static int count_at(const Frame *f, const char *key)
+void generation_config_store(const GenerationConfig *g, FrameWriter *w)
 {
-	return frame_text(f, key) ? frame_int(f, key, 0, 1000000) : 0;
+	GenerationConfig copy = *g;
+	const GenerationOptions options = generation_options(&copy);
+	Buffer text = {0};
+	char key[KEY_SIZE];
+
+	for (const Option *o = options.at; o->name; o++) {
+		text.count = 0;
+		option_format(&o->value, &text);
+		snprintf(key, sizeof key, "gen.%s", o->name);
+		frame_put_text(w, key, "%.*s", (int)text.count, text.at);
+	}
+	free(text.at);
+}
+
+/* Release 0.1 stored two rules with a seq2seq model: the length that 95% of its targets reach, and the shortest n-gram,
+ * up to 8, that they seldom repeat. Neither is applied, but they are all that such a file tells of its targets.
+ */
+static GenerationConfig from_rules(int min_tokens, int no_repeat)
+{
+	enum {
+		SPREAD = 4 /* of lengths, from the short targets to the long */,
+		PROSE = 2 /* the n-gram of plain prose */
+	};
+	const int free = !no_repeat ? REPEAT_WINDOW : no_repeat > PROSE ? 2 * no_repeat : 0;
+
+	return (GenerationConfig){.max_tokens = MIN(SPREAD * min_tokens, GENERATION_MAX_TOKENS),
+	                          .max_ratio = 2,
+	                          .free = {.repeat = MIN(free, REPEAT_WINDOW), .run = MIN(free, REPEAT_WINDOW)},
+	                          .after_stop = free ? AFTER_STOP_ANY : AFTER_STOP_CAPITAL};
 }
 
 GenerationConfig generation_config_load(const Frame *f)
 {
-	return (GenerationConfig){.min_tokens = count_at(f, "gen.min-tokens"),
-	                          .no_repeat = count_at(f, "gen.no-repeat"),
-	                          .sentences = count_at(f, "gen.sentences")};
+	GenerationConfig g = {0};
+	const GenerationOptions options = generation_options(&g);
+	char key[KEY_SIZE];
+
+	for (const Option *o = options.at; o->name; o++) {
+		snprintf(key, sizeof key, "gen.%s", o->name);
+		if (frame_text(f, key) && !option_set(&o->value, frame_text(f, key)))
+			frame_fail(f, "damaged: %s is out of range", key);
+	}
+	const int min_tokens =
+		frame_text(f, "gen.min-tokens") ? frame_int(f, "gen.min-tokens", 0, GENERATION_MAX_TOKENS) : 0;
+
+	return min_tokens || (g.no_repeat && !g.sentences) ? from_rules(min_tokens, g.no_repeat) : g;
 }

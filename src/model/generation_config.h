@@ -1,12 +1,29 @@
-/* generation_config.h: the decoding defaults that a model brings, which gen follows unless it is told otherwise. */
+/* generation_config.h: the decoding defaults that a model brings, which gen follows unless it is told otherwise.
+ *
+ * To add one, give it a member here and a row in generation_options. It is then stored, loaded and printed.
+ */
 #pragma once
+#include "base/option.h"
 #include "io/frame.h"
+#include "ngram/repeats.h"
+#include "text/after_stop.h"
 
-/* 0 is no rule, and is what a file that lacks the entry means. */
+enum { GENERATION_MAX_TOKENS = 1000000, GENERATION_OPTIONS = 7 };
+
+/* 0 means that nothing is known, and is the value of an entry that a file lacks. */
 typedef struct {
-	int min_tokens, no_repeat;
-	int sentences; /* in a summary */
+	int max_tokens;           /* an output may have this many tokens, */
+	double max_ratio;         /* or this many for each token of its source */
+	Repeats free;             /* repeats up to these lengths are usual in the targets, so they are no loops */
+	int after_stop;           /* an AfterStop: what nearly all targets keep to */
+	int sentences, no_repeat; /* for choosing sentences: how many, and the n-gram that two must not share */
 } GenerationConfig;
 
+typedef struct {
+	Option at[GENERATION_OPTIONS + 1];
+} GenerationOptions;
+
+/* The members of `g` by their names, which a file spells after "gen.". */
+GenerationOptions generation_options(GenerationConfig *g);
 void generation_config_store(const GenerationConfig *g, FrameWriter *w);
 GenerationConfig generation_config_load(const Frame *f);

@@ -208,7 +208,7 @@ static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 		corpus_encode(c, &m->network);
 	if (p->task == TASK_EXTRACT)
 		m->generation.sentences = oracle_label(c, p->target_tokenizer->words);
-	if (p->task == TASK_SEQ2SEQ)
+	if (!task_gives_labels(p->task))
 		m->generation = target_stats(c);
 	hold_out(c, p->task, m->training.hold_out);
 	if (c->encoded || task_gives_labels(p->task))

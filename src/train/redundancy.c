@@ -50,11 +50,10 @@ static void note_sentence(void *context, Position at, TargetScore score)
 		if (labels[i] == LABEL_CHOSEN)
 			add_sentence(&t->oracle, t->sentences.at[i]);
 	for (int ruled = 0; ruled < 2; ruled++) {
-		const size_t *order = rank_sentences(&t->ranker, t->sentences, t->scores.at, ruled * RULE);
-
+		rank_sentences(&t->ranker, t->sentences, t->scores.at, ruled * RULE, t->wanted);
 		t->summary.count = 0;
-		for (size_t rank = 0; rank < MIN(t->wanted, t->sentences.count); rank++)
-			add_sentence(&t->summary, t->sentences.at[order[rank]]);
+		for (size_t rank = 0; rank < t->ranker.order.count; rank++)
+			add_sentence(&t->summary, t->sentences.at[t->ranker.order.at[rank]]);
 		t->merit[ruled] += oracle_merit(t->pair, buffer_span(&t->summary), buffer_span(&t->oracle));
 	}
 	t->scores.count = 0;

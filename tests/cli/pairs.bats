@@ -53,14 +53,6 @@ case_of() {
 	same "$(gen m -p 'so TODAY Zork came by' -p 'so today zork came by')" $'TODAY we greet Zork !\ntoday we greet zork !'
 }
 
-@test "gen follows the habits of the targets unless it is told otherwise" {
-	greetings 100 | embed | train "${TINY[@]}" --epochs 0 -o m >/dev/null
-	gen m -p 'a b' --max-tokens 9 >out
-	holds "$(wc -w <out) >= 3"
-	same "$(tr ' ' '\n' <out | sort | uniq -d)" ''
-	[[ $(gen m -p 'a b' --max-tokens 9 --min-tokens 0 --no-repeat 0) != "$(cat out)" ]]
-}
-
 @test "the summariser's paper preset is plain SGD a record at a time, and copies nothing" {
 	greetings 60 | embed | train --preset paper --embedding 16 --hidden 16 --epochs 5 -o m >report
 	holds "$(column train_loss <report | tail -1) < 1.6"

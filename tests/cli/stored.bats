@@ -23,7 +23,7 @@ scores() {
 	done
 	scores seq2seq.safetensors pairs.tsv
 	scores titles.safetensors pairs.tsv
-	gen --precision 32 "$STORED/titles.safetensors" "$STORED/pairs.tsv" | as_stored titled
+	gen --precision 32 --min-tokens 3 --no-repeat 1 "$STORED/titles.safetensors" "$STORED/pairs.tsv" | as_stored titled
 	scores contextual.safetensors pairs.tsv
 	scores tagger.safetensors labels.tsv
 	gen --scores "$STORED/extract.safetensors" "$STORED/pairs.tsv" | as_stored extract

@@ -44,7 +44,7 @@ model bilstm-attention text.txt <(embed text.txt) -m bilstm-attention --backward
 model bilm text.txt <(embed text.txt) -m bilm --spelling 2
 model seq2seq pairs.tsv pairs.tensors --features 4
 model titles pairs.tsv pairs.tensors --features 4 --case title
-keep titled.expected gen --precision 32 titles.safetensors pairs.tsv
+keep titled.expected gen --precision 32 --min-tokens 3 --no-repeat 1 titles.safetensors pairs.tsv
 model contextual pairs.tsv <(embed --model bilm.safetensors pairs.tsv) --features 4
 model extract pairs.tsv pairs.tensors -m extract --features 4
 model tagger labels.tsv <(embed labels.tsv) -m tagger --filters 2 --spelling 2

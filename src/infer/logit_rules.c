@@ -1,0 +1,163 @@
+#include "infer/logit_rules.h"
+
+#include <math.h>
+
+#include "base/unicode.h"
+#include "kernel/rows.h"
+#include "kernel/softmax.h"
+
+#define MOST_PENALTY 50.0  /* in nats; a probability stays a normal float after it */
+#define AFTER_THE_STOP 4.6 /* in nats: going on must be 100 times as probable as the end */
+
+/* Source and target share their ids in every model that writes text. */
+static AfterStop after_stops(const Example *e, const Id *ids, int count)
+{
+	AfterStopScan scan = {.kept = AFTER_STOP_END};
+
+	for (int i = 0; i < count; i++)
+		after_stop_scan(&scan, example_token(e, ids[i]));
+	return scan.kept;
+}
+
+/* What the source says twice may take more tokens in the target, as it does in a translation. */
+static int length_in_target(int length)
+{
+	return length ? 2 * length + 1 : 0;
+}
+
+/* A prompt, or the end of a long one, is the source of a model that has no encoder. */
+PromptRules prompt_rules(LogitRules rules, const Example *e, int min_tokens)
+{
+	const IdList ids = e->source.ids.count ? e->source.ids : e->target.ids;
+	const int count = task_takes_pairs(e->processor->task) ? (int)ids.count : (int)MIN(ids.count, REPEAT_WINDOW);
+	const Id *source = ids.at + ids.count - count;
+
+	if (rules.loop_penalty > 0) {
+		const Repeats had = repeats_longest(source, count);
+
+		rules.free = repeats_max(rules.free, (Repeats){.repeat = length_in_target(had.repeat),
+		                                               .run = length_in_target(had.run)});
+		if (rules.after_stop == AFTER_STOP_END && after_stops(e, source, count) != AFTER_STOP_END)
+			rules.after_stop = AFTER_STOP_CAPITAL;
+		if (rules.after_stop == AFTER_STOP_CAPITAL && !rules.has_capitals)
+			rules.after_stop = AFTER_STOP_ANY;
+	}
+	return (PromptRules){.rules = rules, .example = e, .min_tokens = min_tokens};
+}
+
+static void forbid_repeats(float *p, const Id *ids, int count, int n)
+{
+	for (int end = n - 1; n && end < count; end++)
+		if (memcmp(ids + end - (n - 1), ids + count - (n - 1), sizeof *ids * (size_t)(n - 1)) == 0)
+			p[ids[end]] = 0;
+}
+
+static void merge_line_ends(float *p, const Tokenizer *t)
+{
+	for (const Id *id = t->stop_ids.at; id < t->stop_ids.at + t->stop_ids.count; id++)
+		if (*id != t->eos) {
+			p[t->eos] = MAX(p[t->eos], p[*id]);
+			p[*id] = 0;
+		}
+}
+
+static int loop_index(const Penalties *taken, Id id)
+{
+	int at = 0;
+
+	while (at < taken->loop_count && taken->loops[at].id != id)
+		at++;
+	return at;
+}
+
+/* Lists the tokens that would make a repeat too long. A repeat of exactly the free length is let pass once, so the
+ * count for repeats starts at -1: the third "in the first" is a loop, though the second is not.
+ */
+static void find_loops(Penalties *taken, const Id *ids, int count, Repeats free)
+{
+	for (int period = 1; period <= MIN(count, REPEAT_WINDOW); period++) {
+		const Id next = ids[count - period];
+		const int most = MIN(count - period + 1, REPEAT_WINDOW);
+		int length = 1;
+
+		while (length < most && ids[count - length] == ids[count - length - period])
+			length++;
+		const int repeat = length - free.repeat + 1, run = length - MAX(period - 1, free.run);
+
+		if (repeat <= 0 && run <= 0)
+			continue;
+		const int at = loop_index(taken, next);
+
+		if (at == taken->loop_count)
+			taken->loops[taken->loop_count++] = (LoopToken){.id = next, .repeat = -1};
+		taken->loops[at].repeat += MAX(repeat, 0);
+		taken->loops[at].run = MAX(taken->loops[at].run, run);
+	}
+}
+
+static double loop_cost(const Penalties *taken, LoopToken loop)
+{
+	return MIN(taken->loop_penalty * MAX(loop.repeat, loop.run), MOST_PENALTY);
+}
+
+/* Whether the text has just had a full stop, and the model's best way to go on is one that the targets do not take. */
+static bool would_trail_on(const PromptRules *r, Id last, float *p, int outcomes)
+{
+	const Id eos = r->example->processor->target_tokenizer->eos;
+	const Span stop = example_token(r->example, last);
+	const float end = p[eos];
+
+	if (end == 0 || !(span_is(stop, ".") || unicode_is_sure_stop(unicode_at(stop, 0))))
+		return false;
+	p[eos] = 0;
+	const Span best = example_token(r->example, (Id)row_best(p, outcomes));
+
+	p[eos] = end;
+	return after_stop_of(best) < r->rules.after_stop;
+}
+
+static void apply_soft_rules(const PromptRules *r, const Id *ids, int count, float *p, int outcomes, Penalties *taken)
+{
+	const Id eos = r->example->processor->target_tokenizer->eos;
+	const float end = p[eos];
+
+	find_loops(taken, ids, count, r->rules.free);
+	for (const LoopToken *loop = taken->loops; loop < taken->loops + taken->loop_count; loop++)
+		p[loop->id] *= (float)exp(-loop_cost(taken, *loop));
+	if (r->rules.after_stop != AFTER_STOP_ANY && would_trail_on(r, ids[count - 1], p, outcomes)) {
+		const Mat row = mat_of(p, 1, outcomes);
+
+		taken->going_on = AFTER_THE_STOP;
+		mat_sum(row, (Mat){0}, (float)exp(-AFTER_THE_STOP), row);
+	}
+	p[eos] = end;
+}
+
+void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p, int outcomes, Penalties *taken)
+{
+	const Example *e = r->example;
+	const Tokenizer *t = e->processor->target_tokenizer;
+	const int skipped =
+		1 + e->prompt; /* bos and a source are no part of the text, which may copy from the source */
+
+	for (size_t i = 0; i < t->banned_ids.count; i++)
+		p[t->banned_ids.at[i]] = 0;
+	if (!r->rules.allow_unknown && t->unk != ID_NONE && t->unk != t->eos)
+		p[t->unk] = 0;
+	merge_line_ends(p, t);
+	if (count - (int)e->target.ids.count < r->min_tokens)
+		p[t->eos] = 0;
+	forbid_repeats(p, ids + skipped, count - skipped, r->rules.no_repeat);
+	taken->loop_penalty = r->rules.loop_penalty;
+	taken->going_on = 0;
+	taken->loop_count = 0;
+	if (r->rules.loop_penalty > 0 && count > skipped)
+		apply_soft_rules(r, ids + skipped, count - skipped, p, outcomes, taken);
+}
+
+double penalty_of(const Penalties *taken, Id id)
+{
+	const int at = loop_index(taken, id);
+
+	return taken->going_on + (at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0);
+}
