@@ -29,8 +29,11 @@ static Features forward(const Batch *b, const Network *n)
 	Tape *t = b->tape;
 	Context states;
 	Tensor *h = rnn_stack_run(b, &n->hparams, &body->stack, input_read(b, n), &states);
-	const Attended a = attention(t, (Attention){linear(t, h, body->query), .keys = states, .values = states,
-	                                            .heads = 1, .keep_weights = true});
+	const Attended a = attention(t, (Attention){.queries = linear(t, h, body->query),
+	                                            .keys = states,
+	                                            .values = states,
+	                                            .heads = 1,
+	                                            .keep_weights = true});
 
 	h = add(t, h, n->hparams.residual ? BRANCH_SCALE / 4 : 1, linear(t, locked_dropout(b, a.output), body->output));
 	return (Features){.x = h, .attention = a.weights, .heads = 1, .attended = states.ranges};

@@ -39,7 +39,7 @@ void *arena_take(Arena *a, size_t count, size_t size)
 void arena_release(Arena *a, ArenaMark mark)
 {
 	a->top = mark;
-	for (; mark.block < a->blocks.count; mark = (ArenaMark){mark.block + 1, 0})
+	for (; mark.block < a->blocks.count; mark = (ArenaMark){.block = mark.block + 1})
 		ASAN_POISON_MEMORY_REGION(a->blocks.at[mark.block].data + mark.used,
 		                          a->blocks.at[mark.block].size - mark.used);
 }

@@ -20,7 +20,7 @@ __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, 
 /* Zeroed, aligned for vector code, and on huge pages if it is large: for tensors and tables read at random. */
 __attribute__((returns_nonnull)) void *memory_aligned(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_unset(size_t count, size_t size); /* the same, but not zeroed */
-/* Returns `block` with room for at least `count` items, at least doubling `*room`. */
+/* Returns `block` with room for at least `count` items, at least doubling `*capacity`. */
 __attribute__((returns_nonnull)) void *memory_grow(void *block, size_t *capacity, size_t count, size_t size);
 
 #define NEW(Type, count) ((Type *)memory_new(count, sizeof(Type)))

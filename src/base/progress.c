@@ -18,7 +18,7 @@ Progress progress_start(const char *unit, double total)
 {
 	const double now = clock_seconds();
 
-	return (Progress){unit, total, now, now};
+	return (Progress){.unit = unit, .total = total, .started = now, .shown = now};
 }
 
 void progress_show(Progress *p, const char *label, double done)

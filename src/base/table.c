@@ -48,7 +48,7 @@ uint32_t table_add(Table *t, Span key)
 	if (!slot->number) {
 		buffer_add(&t->keys, key);
 		ARRAY_PUSH(t->ends, t->keys.count);
-		*slot = (TableSlot){hash, table_size(t)};
+		*slot = (TableSlot){.hash = hash, .number = table_size(t)};
 	}
 	return slot->number - 1;
 }

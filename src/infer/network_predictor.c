@@ -20,16 +20,16 @@ static void hand_over(const Head *head, const Batch *b, Features f, const int *i
 	const ArenaMark mark = b->tape->arena.top;
 
 	for (int from = 0; from < asked.count; from += most) {
-		const Mat p = head->probabilities(head, b->tape, f,
-		                                  (Positions){asked.at + from, MIN(most, asked.count - from)});
+		const Positions chunk = {.at = asked.at + from, .count = MIN(most, asked.count - from)};
+		const Mat p = head->probabilities(head, b->tape, f, chunk);
 
 #pragma omp parallel for if (p.rows > 1 && !r.in_order)
-		for (int i = 0; i < p.rows; i++) {
-			const Position at = asked.at[from + i];
-
-			r.receive(r.context,
-			          &(Distribution){indices[b->sequence[at.row]], at, &f, mat_row(p, i), p.cols});
-		}
+		for (int i = 0; i < p.rows; i++)
+			r.receive(r.context, &(Distribution){.sequence = indices[b->sequence[chunk.at[i].row]],
+			                                     .position = chunk.at[i],
+			                                     .features = &f,
+			                                     .p = mat_row(p, i),
+			                                     .outcomes = p.cols});
 		arena_release(&b->tape->arena, mark);
 	}
 }
@@ -70,7 +70,7 @@ static void step(Predictor *base, const Sequence *sequences, int count, Receiver
 			slices[active].origin = origin_at(n, sequences[i].from - 1);
 			indices[active++] = i;
 		}
-	for (int left = 0; active; active = left, left = 0) {
+	while (active) {
 		for (int i = 0; i < active; i++) {
 			const int end = sequences[indices[i]].to;
 
@@ -82,11 +82,16 @@ static void step(Predictor *base, const Sequence *sequences, int count, Receiver
 		if (p->embedder)
 			embedder_serve(p->embedder, b, n);
 		hand_over(n->head, b, model_forward(p->model, b), indices, receiver);
-		for (int i = 0; i < active; i++)
-			if ((slices[i].from = slices[i].to) < sequences[indices[i]].to) {
+		int left = 0;
+
+		for (int i = 0; i < active; i++) {
+			slices[i].from = slices[i].to;
+			if (slices[i].from < sequences[indices[i]].to) {
 				slices[left] = slices[i];
 				indices[left++] = indices[i];
 			}
+		}
+		active = left;
 	}
 	free(slices);
 	free(indices);

@@ -22,17 +22,22 @@ static float *distribution_at(const NgramPredictor *p, Position at)
 	return row;
 }
 
+/* Every thread walks all the positions, and they take turns to answer. */
 static void arpa_step(Predictor *base, const Sequence *sequences, int count, Receiver r)
 {
 	const NgramPredictor *p = (const NgramPredictor *)base;
 
 #pragma omp parallel if (!r.in_order)
 	for (int i = 0, turn = 0; i < count; i++)
-		for (Position at = {.sequence = &sequences[i], .index = MAX(sequences[i].from, sequences[i].asked)};
-		     at.index < sequences[i].to; at.index++)
-			if ((turn = (turn + 1) % omp_get_num_threads()) == omp_get_thread_num())
-				r.receive(r.context,
-				          &(Distribution){i, at, NULL, distribution_at(p, at), p->scratch.cols});
+		for (int index = MAX(sequences[i].from, sequences[i].asked); index < sequences[i].to; index++, turn++) {
+			if (turn % omp_get_num_threads() != omp_get_thread_num())
+				continue;
+			Distribution d = {.sequence = i, .position = {.sequence = &sequences[i], .index = index}};
+
+			d.p = distribution_at(p, d.position);
+			d.outcomes = p->scratch.cols;
+			r.receive(r.context, &d);
+		}
 }
 
 static float arpa_probability(const Predictor *p, Position at)
@@ -74,7 +79,7 @@ static void release(Predictor *base)
 	free(p);
 }
 
-static Predictor *finished(NgramPredictor *p)
+static Predictor *with_scratch(NgramPredictor *p)
 {
 	const Id size = p->base.processor->tokenizer->size;
 
@@ -96,7 +101,7 @@ Predictor *arpa_predictor_new(Reader *in)
 	                      .closed_vocabulary = backoff_is_closed(p->mix.ngrams),
 	                      .processor = &p->processor,
 	                      .batch_size = MAX_BATCH_SEQUENCES};
-	return finished(p);
+	return with_scratch(p);
 }
 
 Predictor *mix_predictor_new(Predictor *network, const NgramMix *mix)
@@ -107,5 +112,5 @@ Predictor *mix_predictor_new(Predictor *network, const NgramMix *mix)
 
 	*p = (NgramPredictor){.base = *network, .mix = *mix, .network = network};
 	p->base.step = mix_step;
-	return finished(p);
+	return with_scratch(p);
 }

@@ -4,11 +4,11 @@
 
 #define INPUT_DEVIATION 0.2f /* of an embedding's values at the start */
 
-enum { BYTE_WIDTH = 16, BYTE_KERNEL = 5, WORD_EDGE = 256, LONGEST_SPELLING = 24 };
+enum { BYTE_WIDTH = 16, BYTE_KERNEL = 5, WORD_EDGE = 256, MAX_WORD_BYTES = 24 };
 
 typedef struct Input {
 	Tensor *bytes; /* the character CNN */
-	Linear filters, spelt;
+	Linear filters, from_bytes;
 	Tensor *features;
 	Tensor *layer_scores; /* the mix of an embedder's layers */
 	Linear from_vectors;
@@ -31,7 +31,7 @@ void input_build(Network *n)
 	if (s->spelling) {
 		in->bytes = weights_add(&n->weights, WORD_EDGE + 1, BYTE_WIDTH, 1, "spelling.bytes");
 		in->filters = linear_new(n, "spelling.filters", BYTE_KERNEL * BYTE_WIDTH, s->spelling);
-		in->spelt = linear_new(n, "spelling.word", s->spelling, s->embedding);
+		in->from_bytes = linear_new(n, "spelling.word", s->spelling, s->embedding);
 	}
 	if (s->features)
 		in->features = weights_add(&n->weights, s->features, s->embedding, 0.1f, "features");
@@ -60,7 +60,7 @@ static Tensor *embedded(const Batch *b, const Network *n)
 /* Byte i of a word between its edges. A long word keeps its start and its end. */
 static int byte_at(Span word, int i)
 {
-	const int length = (int)MIN(word.size, LONGEST_SPELLING);
+	const int length = (int)MIN(word.size, MAX_WORD_BYTES);
 
 	if (i < 0 || i >= length)
 		return i == -1 || i == length ? WORD_EDGE : NO_ROW;
@@ -76,14 +76,14 @@ static Tensor *char_cnn(const Batch *b, const Network *n)
 
 	for (int row = 0; row < b->rows; row++)
 		word_of_row[row] = (int)table_add(&words, bare_word(batch_word(b, n->processor.tokenizer->words, row)));
-	const int count = (int)table_size(&words), most_bytes = count * LONGEST_SPELLING * BYTE_KERNEL;
+	const int count = (int)table_size(&words), most_bytes = count * MAX_WORD_BYTES * BYTE_KERNEL;
 	Interval *ranges = TAPE_NEW(t, Interval, count);
 	int *bytes = TAPE_NEW(t, int, most_bytes);
 
 	for (int w = 0; w < count; w++) {
 		const Span word = table_key(&words, (uint32_t)w);
 
-		ranges[w] = (Interval){positions, positions + (int)MAX(1, MIN(word.size, LONGEST_SPELLING))};
+		ranges[w] = (Interval){positions, positions + (int)MAX(1, MIN(word.size, MAX_WORD_BYTES))};
 		for (; positions < ranges[w].to; positions++)
 			for (int k = 0; k < BYTE_KERNEL; k++)
 				bytes[positions * BYTE_KERNEL + k] =
@@ -92,7 +92,7 @@ static Tensor *char_cnn(const Batch *b, const Network *n)
 	table_free(&words);
 	Tensor *found = linear(t, gather(t, n->input->bytes, bytes, positions, BYTE_KERNEL), n->input->filters);
 
-	return gather(t, linear(t, activate(t, pool(t, found, ranges, count), RELU), n->input->spelt), word_of_row,
+	return gather(t, linear(t, activate(t, pool(t, found, ranges, count), RELU), n->input->from_bytes), word_of_row,
 	              b->rows, 1);
 }
 
@@ -113,7 +113,7 @@ static Tensor *add_features(const Batch *b, const Network *n, Tensor *x)
 		bool any = false;
 
 		for (int row = 0; row < b->rows; row++) {
-			const bool there = span_field(&rest[row], FEATURE_MARK, &feature);
+			const bool there = span_field(&rest[row], FEATURE_SEPARATOR, &feature);
 
 			index[row] = there ? (int)(hash_pair(place, hash_span(feature)) % (uint64_t)n->hparams.features)
 			                   : NO_ROW;
@@ -134,8 +134,10 @@ static Mat given_vectors(const Batch *b, const Network *n)
 	for (int i = 0; i < b->count; i++) {
 		const Sequence *sequence = &b->sequences[i];
 		const ptrdiff_t stride = n->pooled_in ? 0 : width;
-		const Mat given = {(float *)sequence->vectors + sequence->from * stride, sequence->to - sequence->from,
-		                   vectors.cols, stride};
+		const Mat given = {.data = (float *)sequence->vectors + sequence->from * stride,
+		                   .rows = sequence->to - sequence->from,
+		                   .cols = vectors.cols,
+		                   .stride = stride};
 
 		mat_copy(mat_rows(vectors, b->spans[i].from, given.rows), given);
 	}
@@ -149,12 +151,14 @@ static Tensor *mixed_layers(const Batch *b, const Network *n)
 	const int layers = n->vectors_in.layers, halves = b->rows * vector_directions(n);
 	const Mat vectors = b->vectors.data ? b->vectors : given_vectors(b, n);
 	Interval *ranges = TAPE_NEW(t, Interval, halves);
-	int *first = memset(TAPE_NEW(t, int, halves), 0, sizeof(int) * (size_t)halves);
+	int *first = TAPE_NEW(t, int, halves);
 
-	for (int i = 0; i < halves; i++)
+	for (int i = 0; i < halves; i++) {
 		ranges[i] = (Interval){i * layers, (i + 1) * layers};
-	const Context each = {tape_constant(t, mat_of(vectors.data, halves * layers, n->vectors_in.units)), ranges,
-	                      halves, NULL};
+		first[i] = 0;
+	}
+	Tensor *rows = tape_constant(t, mat_of(vectors.data, halves * layers, n->vectors_in.units));
+	const Context each = {.rows = rows, .ranges = ranges, .count = halves};
 	Tensor *mixed = attention_apply(t, gather(t, softmax(t, n->input->layer_scores, 1), first, halves, 1), each);
 
 	return reshape(t, mixed, b->rows, vector_directions(n) * n->vectors_in.units);

@@ -222,7 +222,7 @@ static Id read_known_word(Parser *p)
 
 	if (number == TABLE_ABSENT)
 		reader_fail(p->in, "the word '%.*s' is not among the 1-grams", SPAN_SHOWN(written));
-	*recent = (Recent){bytes, p->ids.at[number]};
+	*recent = (Recent){.bytes = bytes, .id = p->ids.at[number]};
 	return recent->id;
 }
 

@@ -49,7 +49,7 @@ static void descend(const Assembly *a, int n, PendingGram *entries)
 	for (uint32_t i = 0; i < a->waiting; i++) {
 		const uint32_t *range = first + entries[i].context;
 
-		searches[i] = (ContextSearch){i, range[0], range[1] - range[0]};
+		searches[i] = (ContextSearch){.lane = i, .at = range[0], .count = range[1] - range[0]};
 		if (!searches[i].count)
 			refuse_context(a, i, n + 1);
 	}
@@ -114,7 +114,7 @@ static uint32_t *sort_entries(Entries *entries, bool by_context, size_t keys)
 	memmove(first + 1, first, keys * sizeof *first);
 	first[0] = 0;
 	free(entries->at);
-	*entries = (Entries){moved, entries->count, entries->count};
+	*entries = (Entries){.at = moved, .count = entries->count, .capacity = entries->count};
 	return first;
 }
 

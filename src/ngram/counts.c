@@ -55,7 +55,7 @@ static void file_under_previous_word(Sorter *s, Grams shorter)
 			place = end; /* nothing comes before a sentence's start */
 		for (; place < end; place++) {
 			__builtin_prefetch(s->text + MAX(place[AHEAD], 1) - 1);
-			s->filed[s->bucket_end[s->text[*place - 1]]++] = (Filed){*place - 1, i};
+			s->filed[s->bucket_end[s->text[*place - 1]]++] = (Filed){.place = *place - 1, .suffix = i};
 		}
 	}
 }

@@ -98,7 +98,7 @@ static void prune_level(Grams *grams, int order, Cutoff cutoff, uint32_t *moved)
 		grams->at[kept] = grams->at[i];
 		kept += keep;
 	}
-	*grams = (Grams){memory_resize(grams->at, kept, sizeof(Gram)), kept};
+	*grams = (Grams){.at = memory_resize(grams->at, kept, sizeof(Gram)), .count = kept};
 }
 
 /* An n-gram's prefix and suffix are shorter than it and at least as common, so they stay if it does. */

@@ -6,14 +6,14 @@
 #pragma once
 #include "base/unicode.h"
 
-#define FEATURE_MARK '\x1f'
+#define FEATURE_SEPARATOR '\x1f'
 
-/* The token without its features. A mark at the very start is part of the word. */
+/* The token without its features. A separator at the very start is part of the word. */
 static inline Span bare_word(Span token)
 {
-	const char *mark = token.size > 1 ? memchr(token.data + 1, FEATURE_MARK, token.size - 1) : NULL;
+	const char *end = token.size > 1 ? memchr(token.data + 1, FEATURE_SEPARATOR, token.size - 1) : NULL;
 
-	return mark ? (Span){token.data, (size_t)(mark - token.data)} : token;
+	return end ? (Span){token.data, (size_t)(end - token.data)} : token;
 }
 
 /* The same in lower case, which replaces the contents of `scratch`. */

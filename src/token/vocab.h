@@ -29,18 +29,18 @@ static inline Id vocab_find(const Vocab *v, Span word)
 	return number == TABLE_ABSENT ? ID_UNK : number + ID_FIRST_WORD;
 }
 
-/* The number of ids, the three markers included. */
+/* The number of ids, the three special ones included. */
 static inline Id vocab_size(const Vocab *v)
 {
 	return table_size(&v->words) + ID_FIRST_WORD;
 }
 
-/* For display: a marker is shown by its usual name. Valid until the next vocab_add. */
+/* For display: a special token is shown by its usual name. Valid until the next vocab_add. */
 static inline Span vocab_word(const Vocab *v, Id id)
 {
-	static const char *const markers[] = {"<unk>", "<s>", "</s>"};
+	static const char *const special_tokens[] = {"<unk>", "<s>", "</s>"};
 
-	return id < ID_FIRST_WORD ? span_of(markers[id]) : table_key(&v->words, id - ID_FIRST_WORD);
+	return id < ID_FIRST_WORD ? span_of(special_tokens[id]) : table_key(&v->words, id - ID_FIRST_WORD);
 }
 
 bool vocab_has_capitals(const Vocab *v);

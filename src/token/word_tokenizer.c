@@ -65,11 +65,11 @@ Tokenizer *word_tokenizer_new(Vocab words, Truecaser truecaser)
 	WordTokenizer *t = NEW(WordTokenizer, 1);
 
 	*t = (WordTokenizer){.words = words, .truecaser = truecaser};
-	t->base = (Tokenizer){encode,
-	                      decode,
-	                      token,
-	                      store,
-	                      release,
+	t->base = (Tokenizer){.encode = encode,
+	                      .decode = decode,
+	                      .token = token,
+	                      .store = store,
+	                      .free = release,
 	                      .size = vocab_size(&words),
 	                      .bos = ID_BOS,
 	                      .eos = ID_EOS,
