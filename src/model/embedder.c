@@ -180,7 +180,6 @@ static Batch translated(const Embedder *e, const Batch *b, const Vocab *vocab)
 	Id *ids = TAPE_NEW(b->tape, Id, b->rows);
 	Span *words = TAPE_NEW(b->tape, Span, b->rows);
 	Sequence *sequences = TAPE_NEW(b->tape, Sequence, b->count);
-	Batch own = *b;
 	Buffer scratch = {0};
 
 	for (int row = 0; row < b->rows; row++) {
@@ -200,9 +199,7 @@ static Batch translated(const Embedder *e, const Batch *b, const Vocab *vocab)
 		                          .word_count = length};
 	}
 	free(scratch.at);
-	own.sequences = sequences;
-	own.ids = ids;
-	return own;
+	return *batch_new(b->tape, sequences, b->count, b->dropout);
 }
 
 /* Runs one direction over each sequence's words, after a bos, and puts the states in their words' rows. */
