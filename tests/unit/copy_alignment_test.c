@@ -44,11 +44,25 @@ TEST(coverage_features_tell_what_is_written_and_what_comes_next)
 	tape_free(&t);
 }
 
+TEST(a_piece_of_a_target_carries_on_from_what_came_before)
+{
+	/* From "bit" on. After "cat", the first "the" is placed at the source's second, and "cat" has been written. */
+	static const int places[] = {5, 3, 4, 0};
+	Tape t = {0};
+	const CopyAlignment alignment = follow(
+		&t, &(Sequence){.ids = target + 2, .origin = -2, .to = 4, .source = source, .source_length = 6}, 1);
+
+	assert_memory_equal(alignment.places, places, sizeof places);
+	assert_int_equal(alignment.coverage_features[1] % 2, 1);
+	tape_free(&t);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_word_is_placed_after_the_latest_place_going_round),
 		cmocka_unit_test(coverage_features_tell_what_is_written_and_what_comes_next),
+		cmocka_unit_test(a_piece_of_a_target_carries_on_from_what_came_before),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,7 +44,7 @@ static void assert_quota(double expected, const char *const *files)
 }
 
 #define ASSERT_QUOTA(expected, groups, mounts, ...)                                                                    \
-	assert_quota(expected, (const char *const[]){"proc/self/cgroup", groups, "proc/self/mountinfo", mounts,        \
+	assert_quota(expected, (const char *const[]){"proc/self/cgroup", (groups), "proc/self/mountinfo", (mounts),    \
 	                                             __VA_ARGS__, NULL})
 
 TEST(test_v2_takes_the_tightest_group_on_the_way_up)
