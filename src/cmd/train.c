@@ -38,7 +38,15 @@ static void train(Model *m, Corpus *corpus, const TrainOptions *o)
 	trainer_finish(trainer);
 }
 
-static void check(const TrainOptions *o, char *const *inputs, const char *valid, const char *init)
+static void refuse_inputs(const char *output, char *const *inputs, const char *valid)
+{
+	for (inputs = source_paths(inputs); *inputs; inputs++)
+		atomic_file_refuse_input(output, *inputs);
+	if (valid)
+		atomic_file_refuse_input(output, valid);
+}
+
+static void claim_output(const TrainOptions *o, char *const *inputs, const char *valid, const char *init)
 {
 	if (!o->output)
 		fail_usage("name the model with -o (see --help)");
@@ -46,13 +54,11 @@ static void check(const TrainOptions *o, char *const *inputs, const char *valid,
 		fail_usage("stdout carries the report: give -o a file");
 	if ((o->resume || o->snapshots.count) && !atomic_file_is_regular(o->output))
 		fail_usage("--resume and --snapshot need -o to be a regular file");
-	for (inputs = source_paths(inputs); *inputs; inputs++)
-		atomic_file_refuse_input(o->output, *inputs);
-	if (valid)
-		atomic_file_refuse_input(o->output, valid);
+	refuse_inputs(o->output, inputs, valid);
 	atomic_file_check(o->output);
 	char *backup = atomic_file_backup_name(o->output);
 
+	refuse_inputs(backup, inputs, valid);
 	if (init)
 		atomic_file_refuse_input(backup, init);
 	free(backup);
@@ -98,7 +104,7 @@ int main(int argc, char **argv)
 	request.paper = preset >= 0;
 	o.fine_tunes = request.init;
 	o.takes_rate = request.init && !request_gives_rate(&request);
-	check(&o, inputs, valid, request.init);
+	claim_output(&o, inputs, valid, request.init);
 	kernel_start(threads);
 	Corpus *corpus = corpus_read(inputs, valid);
 	Model *m = prepare_model(&request, corpus);

@@ -16,6 +16,6 @@ bool atomic_file_is_stdout(const char *path);     /* a device such as /dev/null 
 void atomic_file_claim(const char *path);
 FILE *atomic_file_begin(const char *path);
 void atomic_file_commit(FILE *out, const char *path);
-/* The same, but a file that it replaces is kept, unless it is empty, and a warning says under which name. */
+/* The same, but a file that it replaces is kept under the backup name, unless it is empty, and a warning says so. */
 void atomic_file_commit_with_backup(FILE *out, const char *path);
 char *atomic_file_backup_name(const char *path); /* the caller frees it */

@@ -15,7 +15,7 @@
 #define FULL_RATE_TOKENS 1e6
 #define FULL_RATE_NEW_WORDS 0.1
 
-enum { FEATURE_VECTORS = 4096 };
+enum { FEATURE_VECTORS = 4096, TELLING_TOKENS = 1000 /* in a smaller text most words are rare */ };
 
 /* The setting of an architecture that can learn from pairs by reading a source as a prompt, or NULL. */
 static const Setting *prompted_setting(const Architecture *a)
@@ -199,6 +199,18 @@ static void hold_out(Corpus *c, Task task, double share)
 		        "judge by)");
 }
 
+static void warn_of_unknown_words(const Corpus *c, const Model *m)
+{
+	double *frequencies = vocabulary_frequencies(c, m->network.processor.tokenizer->words);
+	const double unknown = frequencies[ID_UNK] / (1 - frequencies[ID_EOS]);
+
+	if (unknown > 0.5 && c->tokens >= TELLING_TOKENS && !m->network.processor.copies)
+		warning("the model can never write %.0f%% of the text, which is in words too rare for its vocabulary: "
+		        "cut the text into smaller tokens, lower --min-count or raise --vocab-size",
+		        100 * unknown);
+	free(frequencies);
+}
+
 /* Gives the records the form that the model learns from, and sets some aside. Ids from `first_new` on are new words. */
 static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 {
@@ -213,6 +225,7 @@ static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 	hold_out(c, p->task, m->training.hold_out);
 	if (c->encoded || task_gives_labels(p->task))
 		return;
+	warn_of_unknown_words(c, m);
 	if (c->held_out_of_input)
 		spelling_mark_unlearnt(c, p->tokenizer, m->training.min_count,
 		                       p->tokenizer->size == (Id)m->training.vocab_size, first_new);

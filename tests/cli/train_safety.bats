@@ -99,6 +99,14 @@ load models
 	done
 }
 
+@test "a text that is mostly unknown words gets a warning" {
+	seq 400 | awk '{ print "gene", "acgt" $1, "tgca" $1, "ggcc" $1 }' | embed >t
+	train "${SMALL[@]}" --epochs 0 -o /dev/null t 2>errors
+	grep -q 'can never write 75% of the text' errors
+	train "${SMALL[@]}" --epochs 0 --min-count 1 -o /dev/null t 2>errors
+	same "$(<errors)" ''
+}
+
 @test "a word on each line is named as CoNLL" {
 	printf 'Kiwis\tNOUN\nhide\tVERB\n\nRain\tNOUN\nfell\tVERB\nhard\tADV\n' >words
 	refuses 1 'CoNLL: tok --from conll' train -m tagger --min-count 1 -o m < <(embed words)
