@@ -101,7 +101,8 @@ def test_hidden_states(name):
 @torch.no_grad()
 def test_greedy_continuations(count, fewest, most):
     prompts = [" ".join(review.split()[: 3 + i % 8]) for i, review in enumerate(harness.imdb_reviews()[::500])][:count]
-    ours = run("gen", harness.pretrained(GPT2), "--min-tokens", fewest, "--max-tokens", most, lines=prompts)
+    rules = ["--min-tokens", fewest, "--max-tokens", most, "--no-repeat", 0]
+    ours = run("gen", harness.pretrained(GPT2), *rules, lines=prompts)
     gpt2 = load(GPT2)
     theirs = [
         p + gpt2.tokenizer.decode(ids) for p, ids in zip(prompts, gpt2.generate(prompts, fewest, most), strict=True)
@@ -113,7 +114,7 @@ def test_greedy_continuations(count, fewest, most):
 def test_bert_continues_through_a_mask():
     bert, prompts, count = load(BERT), ["the capital of france is", "she plays the", "john walker was born in"], 4
     special = [i for piece, i in bert.tokenizer.get_vocab().items() if re.fullmatch(r"\[.+\]", piece)]
-    lengths = ["--min-tokens", count, "--max-tokens", count]
+    lengths = ["--min-tokens", count, "--max-tokens", count, "--no-repeat", 0]
     ours = run("gen", harness.pretrained(BERT), *lengths, lines=prompts).decode().split("\n")[:-1]
     for prompt, line in zip(prompts, ours, strict=True):
         ids = bert.tokenizer(prompt)["input_ids"][:-1]
