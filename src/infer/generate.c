@@ -20,6 +20,7 @@ struct Generator {
 	Summariser *summariser; /* if it chooses sentences, which needs none of the rest */
 	PromptReader reader;
 	LogitRules rules;
+	bool *is_inner; /* for the rules */
 	QueuedLine lines[MAX_BATCH_SEQUENCES];
 	Prompt prompts[MAX_BATCH_SEQUENCES];
 	int count, tokens;
@@ -28,10 +29,10 @@ struct Generator {
 	Buffer text;
 };
 
-/* One name or number may take several pieces, so pieces repeat at greater length than words do. */
+/* A pretrained model has reason to use a long name twice, which a small model of words seldom has. */
 GenerationConfig generation_defaults(const Predictor *p)
 {
-	static const Repeats words = {.repeat = 3, .run = 0}, pieces = {.repeat = 7, .run = 3};
+	static const Repeats words = {.repeat = 3, .run = 0}, pieces = {.repeat = 5, .run = 1};
 
 	if (!p)
 		return (GenerationConfig){.sentences = USUAL_SENTENCES};
@@ -65,6 +66,8 @@ Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out
 	}
 	g->reader = prompt_reader(p->processor, options->verbatim);
 	g->rules = rules_of(p->processor->target_tokenizer, options);
+	if (options->loop_penalty > 0)
+		g->rules.is_inner = g->is_inner = find_inner_pieces(p->processor->target_tokenizer);
 	if (options->attention_path) {
 		if (!p->attends)
 			fail_usage("--attention: this model has no attention weights to show");
@@ -182,6 +185,7 @@ GenerateCounts generator_close(Generator *g)
 		summariser_free(g->summariser);
 	prompt_reader_free(&g->reader);
 	free(g->text.at);
+	free(g->is_inner);
 	free(g);
 	return counts;
 }

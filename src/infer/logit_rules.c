@@ -10,6 +10,30 @@
 #define AFTER_THE_STOP 4.6 /* in nats: going on must be 100 times as probable as the end */
 
 /* Source and target share their ids in every model that writes text. */
+enum {
+	INNER_PIECES = 4, /* this many pieces that go on with a word count as one word */
+	INNER_SLACK = 4   /* in words: a repeat must be longer by this much to be broken inside a word */
+};
+
+bool *find_inner_pieces(const Tokenizer *t)
+{
+	if (t->words)
+		return NULL;
+	bool *is_inner = NEW(bool, t->size);
+	Buffer text = {0};
+
+	memset(is_inner, true, t->size);
+	for (size_t i = 0; i < t->banned_ids.count; i++)
+		is_inner[t->banned_ids.at[i]] = false; /* these may have no spelling */
+	for (Id id = 0; id < t->size; id++, text.count = 0)
+		if (is_inner[id]) {
+			t->decode(t, &id, 1, &(Encoding){0}, &text);
+			is_inner[id] = text.count && text.at[0] != ' ';
+		}
+	free(text.at);
+	return is_inner;
+}
+
 static AfterStop after_stops(const Example *e, const Id *ids, int count)
 {
 	AfterStopScan scan = {.kept = AFTER_STOP_END};
@@ -73,16 +97,21 @@ static int loop_index(const Penalties *taken, Id id)
 /* Lists the tokens that would make a repeat too long. A repeat of exactly the free length is let pass once, so the
  * count for repeats starts at -1: the third "in the first" is a loop, though the second is not.
  */
-static void find_loops(Penalties *taken, const Id *ids, int count, Repeats free)
+static void find_loops(Penalties *taken, const LogitRules *rules, const Id *ids, int count)
 {
+	const bool *is_inner = rules->is_inner;
+
 	for (int period = 1; period <= MIN(count, REPEAT_WINDOW); period++) {
 		const Id next = ids[count - period];
 		const int most = MIN(count - period + 1, REPEAT_WINDOW);
-		int length = 1;
+		const bool inside = is_inner && is_inner[next];
+		int length = 1, inner = inside;
 
-		while (length < most && ids[count - length] == ids[count - length - period])
-			length++;
-		const int repeat = length - free.repeat + 1, run = length - MAX(period - 1, free.run);
+		for (; length < most && ids[count - length] == ids[count - length - period]; length++)
+			inner += is_inner && is_inner[ids[count - length]];
+		const int words = length - inner + inner / INNER_PIECES - inside * INNER_SLACK;
+		const int repeat = words - rules->free.repeat + 1,
+			  run = MIN(length - period + 1, words - rules->free.run);
 
 		if (repeat <= 0 && run <= 0)
 			continue;
@@ -121,7 +150,7 @@ static void apply_soft_rules(const PromptRules *r, const Id *ids, int count, flo
 	const Id eos = r->example->processor->target_tokenizer->eos;
 	const float end = p[eos];
 
-	find_loops(taken, ids, count, r->rules.free);
+	find_loops(taken, &r->rules, ids, count);
 	for (const LoopToken *loop = taken->loops; loop < taken->loops + taken->loop_count; loop++)
 		p[loop->id] *= (float)exp(-loop_cost(taken, *loop));
 	if (r->rules.after_stop != AFTER_STOP_ANY && would_trail_on(r, ids[count - 1], p, outcomes)) {

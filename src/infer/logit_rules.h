@@ -10,10 +10,11 @@
 typedef struct {
 	int no_repeat; /* no n-gram of this length may occur twice; 0 for no such rule */
 	bool allow_unknown;
-	double loop_penalty; /* in nats, for each token by which a repeat is too long; 0 turns the soft rules off */
+	double loop_penalty; /* in nats, for each word by which a repeat is too long; 0 turns the soft rules off */
 	Repeats free;        /* the longest repeats that are no loops, whatever the source is */
 	AfterStop after_stop;
-	bool has_capitals; /* the vocabulary does, without which AFTER_STOP_CAPITAL says nothing */
+	bool has_capitals;    /* the vocabulary does, without which AFTER_STOP_CAPITAL says nothing */
+	const bool *is_inner; /* from find_inner_pieces, and borrowed */
 } LogitRules;
 
 /* The rules as they stand for one prompt. */
@@ -25,7 +26,7 @@ typedef struct {
 
 typedef struct {
 	Id id;
-	int repeat, run; /* the tokens by which it would make repeats of each kind too long */
+	int repeat, run; /* the words by which it would make repeats of each kind too long */
 } LoopToken;
 
 /* What the soft rules took from one distribution. */
@@ -36,6 +37,8 @@ typedef struct {
 	LoopToken loops[REPEAT_WINDOW];
 } Penalties;
 
+/* For each id, whether it goes on with a word. NULL for a tokenizer of whole words; otherwise the caller frees it. */
+bool *find_inner_pieces(const Tokenizer *t);
 /* `e` is borrowed, and must have been through example_sequence. */
 PromptRules prompt_rules(LogitRules rules, const Example *e, int min_tokens);
 /* Applies the rules to p [outcomes], the distribution after ids [count], which start with the example's target. The

@@ -157,6 +157,20 @@ orders() {
 	near "$(grep -a $'^the cat\t' out | cut -f 2)" "$(score --model gpt2 --tokens <<<'the cat' | column log_probability | tail -n 1)" 1e-4
 }
 
+@test "a name of many pieces may come twice, but pieces that loop are stopped" {
+	tiny_checkpoint gpt2 gpt2
+	# tune TEXT: a folder keeps no statistics, so no repeat is free on the targets' account.
+	tune() {
+		rm -rf tuned
+		embed <<<"$1" | train --init gpt2 --lr 0.01 --dropout 0 --epochs 200 --hold-out 0 --export tuned -o /dev/null >/dev/null
+	}
+	tune 'x Bujwick, not Bujwick'
+	same "$(gen tuned -p x --loop-penalty 50)" 'x Bujwick, not Bujwick'
+	tune "$(printf 'z%.0s' {1..30})"
+	[[ $(gen tuned -p z --loop-penalty 0 --min-tokens 60 --max-tokens 60) =~ z{50} ]]
+	[[ ! $(gen tuned -p z --loop-penalty 50 --min-tokens 60 --max-tokens 60) =~ z{50} ]]
+}
+
 @test "white space at the end of a prompt changes nothing" {
 	tiny_checkpoint gpt2 gpt2
 	printf 'the cat%b\tid\n' '' ' ' '   ' '\xc2\xa0' ' \xe3\x80\x80' | gen gpt2 --max-tokens 6 --log-probs 2>/dev/null >out
