@@ -22,8 +22,8 @@ NETWORKS = RECIPES | {"residual": dataclasses.replace(RECIPES["lstm"], flags=f"-
 ONE_STEP = "--optimiser sgd --lr 1000 --clip 0 --weight-decay 0 --epochs 1"
 
 
-def run(*command, text=None):
-    out = subprocess.run([*map(str, command)], input=text, capture_output=True, text=True, check=True).stdout
+def run(*command, text=None, check=True):
+    out = subprocess.run([*map(str, command)], input=text, capture_output=True, text=True, check=check).stdout
     return list(csv.DictReader(io.StringIO(out), delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
@@ -48,20 +48,14 @@ def trained(request, tmp_path_factory):
 
 
 def step(folder, flags, precision=("--precision", 32)):
-    """Trains on the whole text as one batch; gives the report and the new weights."""
-    report = run(
-        "train",
-        "--init",
-        folder / "model",
-        "--batch",
-        64,
-        *flags.split(),
-        *precision,
-        "-o",
-        folder / "next",
-        folder / "tensors",
-    )
-    return report, load(folder / "next").weights
+    """Trains on the whole text as one batch; gives the report and the weights after the first epoch.
+
+    A huge step shows the gradient to many digits, and ruins the network. The run then fails, but leaves its snapshot.
+    """
+    (folder / "next.e1").unlink(missing_ok=True)
+    flags = ["--batch", 64, "--snapshot", 1, *flags.split(), *precision, "-o", folder / "next"]
+    report = run("train", "--init", folder / "model", *flags, folder / "tensors", check=False)
+    return report, load(folder / "next.e1").weights
 
 
 def mean_loss(network, lines):
@@ -147,6 +141,7 @@ def test_adam_with_clipping_and_decay(trained):
     network = load(folder / "model")
     optimiser = torch.optim.AdamW(network.weights.values(), 0.001, (0.9, 0.98), 1e-6, weight_decay=0.5)
     report, _ = step(folder, "--lr 0.001 --clip 0.05 --weight-decay 0.5 --epochs 6")
+    assert len(report) == 6
     for row in report:
         loss = mean_loss(network, lines)
         assert float(row["train_loss"]) == pytest.approx(loss.item(), abs=2e-5)
