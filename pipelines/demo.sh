@@ -53,10 +53,10 @@ END
 for model in bio.safetensors trigram.arpa; do
 	say "What $model writes, and how near it comes."
 	show <<END
-cut -f1 prompts.tsv | awk 'NR % 60 == 5' | gen $model --no-repeat 2 | tok -d
+cut -f1 prompts.tsv | awk 'NR % 60 == 5' | gen $model | tok -d
 END
 	show <<END
-gen $model --no-repeat 2 --no-prompt prompts.tsv | score -m bleu2,rougeL,meteor | cut -f1,2
+gen $model --no-prompt prompts.tsv | score -m bleu2,rougeL,meteor | cut -f1,2
 END
 	show <<END
 score --model $model -m accuracy <test.txt | cut -f1,2

@@ -128,14 +128,14 @@ fine_tune() {
 }
 
 # score_language_model RUN TEXT RECUT [EMBEDDER]: how well the model predicts TEXT.txt, and how well it continues each
-# line from its first three words. BERT and GPT-2 count pieces, which outnumber words, and space them in their own
-# ways, so the command RECUT cuts what they write into words like the references'.
+# line from its first three words, by plain greedy decoding. BERT and GPT-2 count pieces, which outnumber words, and
+# space them in their own ways, so the command RECUT cuts what they write into words like the references'.
 score_language_model() {
 	local run=$1 text=$2 recut=${3:+"$3 train.txt $2.txt | "} embedder=("${@:4}")
 	stage "$text.prompts" "$text.txt" "
 		cut -d ' ' -f 1-$((3 + NEW_WORDS)) $text.txt | sed -En 's/^([^ ]+ [^ ]+ [^ ]+) /\1\t/p' >$text.prompts"
 	stage "$run.$text.written" "$run.model" "$text.prompts" "${embedder[@]}" "
-		gen $run.model --verbatim --no-prompt --max-tokens $((NEW_WORDS * 3 / 2)) $text.prompts >$run.$text.written"
+		gen $run.model --verbatim --no-prompt --no-repeat 0 --max-tokens $((NEW_WORDS * 3 / 2)) $text.prompts >$run.$text.written"
 	stage "$run.$text.continued" "$run.$text.written" "$text".{prompts,txt} train.txt "
 		cut -f 1 $run.$text.written | ${recut}cut -d ' ' -f 1-$NEW_WORDS | paste - <(cut -f 2 $text.prompts) >$run.$text.continued"
 	stage "$run.$text.scores" "$run.model" "$text.txt" "$run.$text.continued" "${embedder[@]}" "
