@@ -24,9 +24,9 @@ LINES = [
 torch.set_num_threads(1)
 
 
-def run(*command, lines=(), stdin=None):
+def run(*command, lines=(), stdin=None, check=True):
     stdin = stdin or harness.as_bytes(lines)
-    return subprocess.run([*map(str, command)], input=stdin, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.run([*map(str, command)], input=stdin, stdout=subprocess.PIPE, check=check).stdout
 
 
 def column(report, name):
@@ -142,17 +142,30 @@ def pair_losses(gpt2, lines):
     ids=["gpt2", "frozen", "pairs", "bert"],
 )
 def test_one_step_of_fine_tuning(name, lines, freeze, tmp_path):
-    """One step of SGD at rate 100 takes 100 times the gradient from the weights, which transformers then loads."""
+    """One step of SGD at rate 100 takes 100 times the gradient from the weights, which transformers then loads.
+
+    Such a step ruins the network, so the run fails, and the weights come from its snapshot.
+    """
     plain = "--optimiser sgd --lr 100 --clip 0 --dropout 0 --weight-decay 0 --cooldown 0 --hold-out 0 --precision 32"
-    flags = [*plain.split(), "--epochs", 1, *["--freeze", freeze] * bool(freeze), "--export", tmp_path / "tuned"]
-    report = run(
-        "train", "--init", harness.pretrained(name), *flags, "-o", "/dev/null", stdin=run("embed", lines=lines)
-    )
+    flags = [
+        *plain.split(),
+        "--epochs",
+        1,
+        *["--freeze", freeze] * bool(freeze),
+        "--snapshot",
+        1,
+        "-o",
+        tmp_path / "step",
+    ]
+    stream = run("embed", lines=lines)
+    report = run("train", "--init", harness.pretrained(name), *flags, stdin=stream, check=False)
+    export = ["--epochs", 0, "--hold-out", 0, "-o", "/dev/null", "--export", tmp_path / "tuned"]
+    run("train", "--init", tmp_path / "step.e1", *export, stdin=stream)
     before, after = load(name), load(name, tmp_path / "tuned")
     before.model.double()  # in fp32, PyTorch's own gradients for GPT-2 are off by up to 3e-3
     loss = (pair_losses(before, lines) if "\t" in lines[0] else before.losses(lines)).mean()
     loss.backward()
-    assert_close(column(report, "train_loss")[0], loss.detach(), 1e-4)
+    assert_close(column(report.rstrip(b"\0"), "train_loss")[0], loss.detach(), 1e-4)
     assert after.tokenizer(LINES) == before.tokenizer(LINES)
     frozen = re.compile(rf"transformer\.(wte|wpe|h\.[0-{freeze - 1}])\." if freeze else "$")
     errors = {}
