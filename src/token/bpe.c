@@ -72,17 +72,20 @@ static inline Merge *find_merge(const SubwordVocab *p, int left, int right)
 	}
 }
 
+/* A vocabulary may lack bytes that it never met, as SmolLM2's does some controls. One that lacks a letter is damaged.
+ */
 static void index_bytes(SubwordVocab *p, const char *source)
 {
 	Buffer letter = {0};
 
 	for (unsigned byte = 0; byte < BYTE_VALUES; byte++) {
-		const bool in_utf8 = byte < 0xc0 || (byte >= 0xc2 && byte <= 0xf4);
+		const bool in_utf8 = (byte && byte < 0xc0) || (byte >= 0xc2 && byte <= 0xf4);
 
 		letter.count = 0;
 		unicode_put(&letter, letter_of(byte));
 		p->byte_ids[byte] = subword_find(p, buffer_span(&letter));
-		if (p->byte_ids[byte] < 0 && in_utf8)
+		p->lacks_bytes |= p->byte_ids[byte] < 0 && in_utf8;
+		if (p->byte_ids[byte] < 0 && (byte == '\n' || (byte >= ' ' && byte <= '~')))
 			fail("%s: the vocabulary has no piece for the byte 0x%02x", source, byte);
 	}
 	free(letter.at);
@@ -237,16 +240,72 @@ static size_t word_size(Span text)
 	return class == CLASS_SPACE && end < text.size && last ? last : end;
 }
 
+Span bpe_unspellable(const SubwordVocab *p, Span text)
+{
+	for (size_t at = 0, next = 0; p->lacks_bytes && at < text.size; at = next) {
+		unicode_next(text, &next);
+		for (size_t i = at; i < next; i++)
+			if (p->byte_ids[(unsigned char)text.data[i]] < 0)
+				return span_range(text, at, next);
+	}
+	return span_of("");
+}
+
+typedef struct {
+	const SubwordVocab *pieces;
+	PieceList *ids, *offsets;
+	Chain chain;
+	Buffer spaced, known; /* a text after its prefix space, and a word without the bytes that have no piece */
+} Merger;
+
+/* As in `tokenizers`, a byte that has no piece is dropped before the merges. */
+static Span known_bytes(Merger *m, Span word)
+{
+	m->known.count = 0;
+	for (size_t i = 0; i < word.size; i++)
+		if (m->pieces->byte_ids[(unsigned char)word.data[i]] >= 0)
+			buffer_put(&m->known, word.data[i]);
+	return buffer_span(&m->known);
+}
+
+/* Appends the pieces of a text that starts at byte `start` of the whole. */
+static void cut_text(Merger *m, Span text, size_t start)
+{
+	const SubwordVocab *p = m->pieces;
+	const size_t added = p->prefix_space && text.size && text.data[0] != ' ';
+
+	if (added) {
+		m->spaced.count = 0;
+		buffer_put(&m->spaced, ' ');
+		buffer_add(&m->spaced, text);
+		text = buffer_span(&m->spaced);
+	}
+	for (size_t at = 0; at < text.size;) {
+		const Span word = {text.data + at, word_size(span_skip(text, at))};
+		const size_t first = m->ids->count;
+
+		cut_word(p, p->lacks_bytes ? known_bytes(m, word) : word, &m->chain, m->ids);
+		for (size_t i = first, from = at; m->offsets && i < m->ids->count;
+		     from += (size_t)p->sizes[m->ids->at[i++]])
+			ARRAY_PUSH(*m->offsets, (int)(start + MAX(from, added) - added));
+		at += word.size;
+	}
+}
+
 void bpe_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets)
 {
-	const size_t first = ids->count;
-	Chain chain = {0};
+	Merger m = {.pieces = p, .ids = ids, .offsets = offsets};
+	size_t done = 0;
 
-	for (size_t size; text.size; text = span_skip(text, size)) {
-		size = word_size(text);
-		cut_word(p, (Span){text.data, size}, &chain, ids);
+	for (size_t at = 0, next = 0; p->splits_digits && at < text.size; at = next) {
+		if (!unicode_is(unicode_next(text, &next), UNICODE_NUMBER))
+			continue;
+		cut_text(&m, span_range(text, done, at), done);
+		cut_text(&m, span_range(text, at, next), at);
+		done = next;
 	}
-	free(chain.at);
-	for (size_t i = first, at = 0; offsets && i < ids->count; at += (size_t)p->sizes[ids->at[i++]])
-		ARRAY_PUSH(*offsets, (int)at);
+	cut_text(&m, span_skip(text, done), done);
+	free(m.chain.at);
+	free(m.spaced.at);
+	free(m.known.at);
 }

@@ -1,4 +1,4 @@
-/* subword.h: the subword vocabularies of pretrained models: GPT-2's byte-level BPE and BERT's WordPiece.
+/* subword.h: the subword vocabularies of pretrained models: byte-level BPE, WordPiece and Unigram.
  *
  * The ids are those of Hugging Face's `tokenizers`, except that text which spells a special piece, such as "[MASK]",
  * stays text. Text must be valid UTF-8, as a Reader gives it. A vocabulary does not change once it is open.
@@ -19,16 +19,19 @@ void subword_export(const SubwordVocab *p,
                     const char *folder); /* files for transformers' AutoTokenizer; the folder must exist */
 void subword_free(SubwordVocab *p);      /* which may be NULL */
 
-bool subword_starts_word(const SubwordVocab *p, int id); /* begins with white space (BPE), or has no ## (WordPiece) */
+bool subword_starts_word(const SubwordVocab *p, int id); /* begins with white space or ▁, or has no ## */
 bool subword_ends_line(const SubwordVocab *p, int id);   /* holds a line feed */
 
-/* Appends the ids, with no marks. If `offsets` is not NULL it gets each piece's first byte in `text`; for WordPiece,
- * that of its word, where each punctuation mark and ideograph is a word. Takes linear time, and is thread-safe.
+/* Appends the ids, with no marks. If `offsets` is not NULL it gets each piece's first byte in `text`; for Unigram and
+ * WordPiece, that of its word, where WordPiece takes each punctuation mark and ideograph for a word. Takes linear time,
+ * and is thread-safe.
  */
 void subword_encode(const SubwordVocab *p, Span text, PieceList *ids, PieceList *offsets);
+/* The first character of the text that becomes unk or that BPE has no piece for; empty if there is none. */
+Span subword_unspellable(const SubwordVocab *p, Span text);
 
 /* Appends the text of the ids as it would follow earlier text, so a piece that starts a word brings its space. It is
  * valid UTF-8 on one line: a broken character becomes U+FFFD, and a tab, CR, LF or NUL a space. Special pieces are left
- * out, but for [UNK], which stands for a word.
+ * out, but for unk, which stands for text.
  */
 void subword_decode(const SubwordVocab *p, const int *ids, int count, Buffer *text);

@@ -1,6 +1,7 @@
 /* Writes tokenizer.json and tokenizer_config.json. */
 #include "io/json_file.h"
 #include "token/subword.h"
+#include "token/unigram.h"
 #include "token/wordpiece.h"
 
 static json_t *spelling_of(const SubwordVocab *p, int id)
@@ -52,17 +53,70 @@ static json_t *added_tokens_by_id(const SubwordVocab *p)
 	return table;
 }
 
+/* Appends a token to a template, and enters it in the table of the template's tokens. */
+static void add_mark(json_t *items, json_t *tokens, const SubwordVocab *p, int id)
+{
+	json_t *spelling = spelling_of(p, id);
+
+	json_array_append_new(items, json_pack("{s{sO si}}", "SpecialToken", "id", spelling, "type_id", 0));
+	json_object_set_new(tokens, json_string_value(spelling),
+	                    json_pack("{sO s[i] s[O]}", "id", spelling, "ids", id, "tokens", spelling));
+	json_decref(spelling);
+}
+
+/* The post-processor, which puts bos and eos around each text as the tokenizer does. */
+static json_t *template_of(const SubwordVocab *p)
+{
+	json_t *single = json_array(), *pair = json_array(), *tokens = json_object();
+
+	for (const char *text = "AAB"; *text; text++) {
+		json_t *items = json_array_size(single) ? pair : single;
+
+		if (p->adds_bos)
+			add_mark(items, tokens, p, p->special_ids.bos);
+		json_array_append_new(items, json_pack("{s{ss# si}}", "Sequence", "id", text, 1, "type_id", 0));
+		if (p->adds_eos)
+			add_mark(items, tokens, p, p->special_ids.eos);
+	}
+	return json_pack("{ss so so so}", "type", "TemplateProcessing", "single", single, "pair", pair,
+	                 "special_tokens", tokens);
+}
+
 static json_t *describe_bpe(const SubwordVocab *p)
 {
 	json_t *merges = json_array();
-	json_t *bytes = json_pack("{ss sb sb}", "type", "ByteLevel", "add_prefix_space", false, "trim_offsets", false);
+	json_t *bytes = json_pack("{ss sb sb}", "type", "ByteLevel", "add_prefix_space", p->prefix_space,
+	                          "trim_offsets", false);
+	json_t *cutter = p->splits_digits ? json_pack("{ss s[{ss sb} O]}", "type", "Sequence", "pretokenizers", "type",
+	                                              "Digits", "individual_digits", true, bytes)
+	                                  : json_incref(bytes);
+	json_t *marks = p->adds_bos || p->adds_eos ? template_of(p) : json_incref(bytes);
 
 	for (const PiecePair *pair = p->pairs.at; pair != p->pairs.at + p->pairs.count; pair++)
 		json_array_append_new(merges,
 		                      json_pack("[oo]", spelling_of(p, pair->left), spelling_of(p, pair->right)));
-	return json_pack("{ss so sO sO so s{ss so so}}", "version", "1.0", "added_tokens", added_tokens_of(p),
-	                 "pre_tokenizer", bytes, "post_processor", bytes, "decoder", bytes, "model", "type", "BPE",
+	return json_pack("{ss so so so so s{ss so so}}", "version", "1.0", "added_tokens", added_tokens_of(p),
+	                 "pre_tokenizer", cutter, "post_processor", marks, "decoder", bytes, "model", "type", "BPE",
 	                 "vocab", vocabulary_of(p), "merges", merges);
+}
+
+static json_t *describe_unigram(const SubwordVocab *p)
+{
+	const Span charsmap = buffer_span(&p->encoded_charsmap);
+	json_t *normalizer = charsmap.size ? json_pack("{ss ss%}", "type", "Precompiled", "precompiled_charsmap",
+	                                               charsmap.data, charsmap.size)
+	                                   : json_null();
+	json_t *spaces = json_pack("{ss ss ss sb}", "type", "Metaspace", "replacement", UNIGRAM_SPACE, "prepend_scheme",
+	                           "always", "split", true);
+	json_t *cutter =
+		json_pack("{ss s[{ss} O]}", "type", "Sequence", "pretokenizers", "type", "WhitespaceSplit", spaces);
+	json_t *vocabulary = json_array();
+
+	for (int id = 0; id < subword_count(p); id++)
+		json_array_append_new(vocabulary, json_pack("[of]", spelling_of(p, id), p->scores.at[id]));
+	return json_pack("{ss so so so so so s{ss si so}}", "version", "1.0", "added_tokens", added_tokens_of(p),
+	                 "normalizer", normalizer, "pre_tokenizer", cutter, "post_processor", template_of(p), "decoder",
+	                 spaces, "model", "type", "Unigram", "unk_id", p->special_ids.unk, "vocab", vocabulary);
 }
 
 static json_t *describe_wordpiece(const SubwordVocab *p)
@@ -90,28 +144,65 @@ static void name_token(json_t *config, const char *key, const SubwordVocab *p, i
 		json_object_set_new(config, key, spelling_of(p, id));
 }
 
-static json_t *config_of(const SubwordVocab *p)
+/* GPT-2's class and RoBERTa's would leave out the step that splits digits. */
+static json_t *configure_bpe(const SubwordVocab *p)
 {
-	json_t *config =
-		p->kind == SUBWORD_BPE
-			? json_pack("{ss}", "tokenizer_class", "GPT2Tokenizer")
-			: json_pack("{ss sb sb sb}", "tokenizer_class", "BertTokenizer", "do_lower_case", p->lower_case,
-	                            "strip_accents", p->strip_accents, "tokenize_chinese_chars", p->cut_ideographs);
+	const bool as_roberta = p->adds_bos && p->adds_eos && !p->splits_digits;
+	const char *class = as_roberta         ? "RobertaTokenizer"
+	                    : p->splits_digits ? "PreTrainedTokenizerFast"
+	                                       : "GPT2Tokenizer";
+	json_t *config = json_pack("{ss sb}", "tokenizer_class", class, "add_prefix_space", p->prefix_space);
 
-	name_token(config, p->kind == SUBWORD_BPE ? "bos_token" : "cls_token", p, p->special_ids.bos);
-	name_token(config, p->kind == SUBWORD_BPE ? "eos_token" : "sep_token", p, p->special_ids.eos);
-	name_token(config, "unk_token", p, p->kind == SUBWORD_BPE ? p->special_ids.eos : p->special_ids.unk);
-	name_token(config, "mask_token", p, p->special_ids.mask);
-	json_object_set_new(config, "added_tokens_decoder", added_tokens_by_id(p));
-	if (p->max_length)
-		json_object_set_new(config, "model_max_length", json_integer(p->max_length));
+	name_token(config, "bos_token", p, p->special_ids.bos);
+	name_token(config, "eos_token", p, p->special_ids.eos);
+	name_token(config, as_roberta ? "sep_token" : "unk_token", p, p->special_ids.eos);
+	if (as_roberta)
+		name_token(config, "cls_token", p, p->special_ids.bos);
+	return config;
+}
+
+static json_t *configure_wordpiece(const SubwordVocab *p)
+{
+	json_t *config = json_pack("{ss sb sb sb}", "tokenizer_class", "BertTokenizer", "do_lower_case", p->lower_case,
+	                           "strip_accents", p->strip_accents, "tokenize_chinese_chars", p->cut_ideographs);
+
+	name_token(config, "cls_token", p, p->special_ids.bos);
+	name_token(config, "sep_token", p, p->special_ids.eos);
+	return config;
+}
+
+/* T5's class adds a hundred sentinels unless it is told how many there are. */
+static json_t *configure_unigram(const SubwordVocab *p)
+{
+	int sentinels = 0;
+
+	for (size_t i = 0; i < p->reserved.count; i++)
+		sentinels += span_starts(subword_spelling(p, p->reserved.at[i]), "<extra_id_");
+	json_t *config = json_pack("{ss si sb}", "tokenizer_class", "T5Tokenizer", "extra_ids", sentinels,
+	                           "clean_up_tokenization_spaces", false);
+
+	name_token(config, "pad_token", p, p->special_ids.bos);
+	name_token(config, "eos_token", p, p->special_ids.eos);
 	return config;
 }
 
 void subword_export(const SubwordVocab *p, const char *folder)
 {
-	json_t *tokenizer = p->kind == SUBWORD_BPE ? describe_bpe(p) : describe_wordpiece(p), *config = config_of(p);
+	static const struct {
+		json_t *(*describe)(const SubwordVocab *p);  /* tokenizer.json */
+		json_t *(*configure)(const SubwordVocab *p); /* the class's own part of tokenizer_config.json */
+	} kinds[] = {
+		[SUBWORD_BPE] = {.describe = describe_bpe, .configure = configure_bpe},
+		[SUBWORD_WORDPIECE] = {.describe = describe_wordpiece, .configure = configure_wordpiece},
+		[SUBWORD_UNIGRAM] = {.describe = describe_unigram, .configure = configure_unigram},
+	};
+	json_t *tokenizer = kinds[p->kind].describe(p), *config = kinds[p->kind].configure(p);
 
+	name_token(config, "unk_token", p, p->special_ids.unk);
+	name_token(config, "mask_token", p, p->special_ids.mask);
+	json_object_set_new(config, "added_tokens_decoder", added_tokens_by_id(p));
+	if (p->max_length)
+		json_object_set_new(config, "model_max_length", json_integer(p->max_length));
 	json_file_write(tokenizer, folder, "tokenizer.json");
 	json_file_write(config, folder, "tokenizer_config.json");
 	json_decref(tokenizer);

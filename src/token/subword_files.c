@@ -4,35 +4,43 @@
 
 #include "base/buffer.h"
 #include "io/reader.h"
+#include "token/subword_steps.h"
 
-#define ONLY_OURS ", only GPT-2's and BERT's tokenizers"
+/* A generic class does what tokenizer.json says. Each of the others has steps and special tokens of its own. */
+typedef enum { CLASS_UNNAMED, CLASS_GPT2, CLASS_ROBERTA, CLASS_BERT, CLASS_T5, CLASS_GENERIC } TokenizerClass;
 
-typedef enum { CLASS_UNNAMED, CLASS_GPT2, CLASS_BERT, CLASS_GENERIC /* tokenizer.json says all */ } TokenizerClass;
+static const JsonRule config_rules[] = {{"auto_map", "[null, {}]"}, {0}};
 
-static const JsonRule bpe_rules[] = {
-	{"model.type", "[null, \"BPE\"]"},
-	{"normalizer.type", "[null]"},
-	{"pre_tokenizer.type", "[\"ByteLevel\"]"},
-	{"pre_tokenizer.add_prefix_space", "[false]"},
-	{"pre_tokenizer.use_regex", "[null, true]"},
-	{"model.dropout", "[null, 0]"},
-	{"model.continuing_subword_prefix", "[null, \"\"]"},
-	{"model.end_of_word_suffix", "[null, \"\"]"},
-	{"model.ignore_merges", "[null, false]"},
-	{0},
-};
+static SubwordKind kind_of(JsonConfig tokenizer)
+{
+	return json_config_at(tokenizer, "model.merges")                 ? SUBWORD_BPE
+	       : json_is_array(json_config_at(tokenizer, "model.vocab")) ? SUBWORD_UNIGRAM
+	                                                                 : SUBWORD_WORDPIECE;
+}
 
-static const JsonRule wordpiece_rules[] = {
-	{"model.type", "[null, \"WordPiece\"]"},
-	{"normalizer.type", "[\"BertNormalizer\"]"},
-	{"normalizer.clean_text", "[true]"},
-	{"pre_tokenizer.type", "[\"BertPreTokenizer\"]"},
-	{"model.continuing_subword_prefix", "[\"##\"]"},
-	{"model.max_input_chars_per_word", "[100]"},
-	{0},
-};
+/* Whether the class can be made from the folder's tokenizer.json, or from older files if there is none. */
+static bool class_fits(TokenizerClass class, const SubwordFiles *f)
+{
+	if (!f->tokenizer.values)
+		return class != CLASS_GENERIC && class != CLASS_T5;
+	return class == CLASS_GENERIC || kind_of(f->tokenizer) == (class == CLASS_BERT ? SUBWORD_WORDPIECE
+	                                                           : class == CLASS_T5 ? SUBWORD_UNIGRAM
+	                                                                               : SUBWORD_BPE);
+}
 
-static const JsonRule config_rules[] = {{"add_prefix_space", "[null, false]"}, {"auto_map", "[null, {}]"}, {0}};
+/* A folder that names no class has that of its model. */
+static TokenizerClass class_of_model(const SubwordFiles *f)
+{
+	const Span type = json_span(json_config_at(f->model, "model_type"));
+	const TokenizerClass class = span_is(type, "gpt2")                               ? CLASS_GPT2
+	                             : span_is(type, "roberta") || span_is(type, "bart") ? CLASS_ROBERTA
+	                             : span_is(type, "t5")                               ? CLASS_T5
+	                                                                                 : CLASS_UNNAMED;
+	const bool fits = f->tokenizer.values ? class_fits(class, f)
+	                                      : class != CLASS_T5 && folder_holds(f->config.folder, "vocab.json");
+
+	return fits ? class : CLASS_UNNAMED;
+}
 
 static TokenizerClass class_of(const SubwordFiles *f)
 {
@@ -40,29 +48,27 @@ static TokenizerClass class_of(const SubwordFiles *f)
 		const char *name;
 		TokenizerClass class;
 	} known[] = {
-		{"GPT2Tokenizer", CLASS_GPT2},        {"BertTokenizer", CLASS_BERT},
-		{"DistilBertTokenizer", CLASS_BERT},  {"ElectraTokenizer", CLASS_BERT},
-		{"MobileBertTokenizer", CLASS_BERT},  {"PreTrainedTokenizer", CLASS_GENERIC},
-		{"TokenizersBackend", CLASS_GENERIC},
+		{"GPT2Tokenizer", CLASS_GPT2},          {"RobertaTokenizer", CLASS_ROBERTA},
+		{"BartTokenizer", CLASS_ROBERTA},       {"BertTokenizer", CLASS_BERT},
+		{"DistilBertTokenizer", CLASS_BERT},    {"ElectraTokenizer", CLASS_BERT},
+		{"MobileBertTokenizer", CLASS_BERT},    {"T5Tokenizer", CLASS_T5},
+		{"PreTrainedTokenizer", CLASS_GENERIC}, {"TokenizersBackend", CLASS_GENERIC},
 	};
 	const JsonConfig naming = json_config_at(f->config, "tokenizer_class") ? f->config : f->model;
 	const char *name = json_config_text(naming, "tokenizer_class");
 
 	if (!name)
-		return CLASS_UNNAMED;
+		return class_of_model(f);
 	const Span stem = {name, strlen(name) - (span_ends(span_of(name), "Fast") ? strlen("Fast") : 0)};
-	const bool has_merges = json_config_at(f->tokenizer, "model.merges");
 
 	for (size_t i = 0; i < COUNT_OF(known); i++) {
-		const TokenizerClass class = known[i].class;
-
-		if (!span_equal(stem, span_of(known[i].name)))
+		if (!span_is(stem, known[i].name))
 			continue;
-		if (f->tokenizer.values ? class == (has_merges ? CLASS_BERT : CLASS_GPT2) : class == CLASS_GENERIC)
+		if (!class_fits(known[i].class, f))
 			json_config_refuse(naming, "tokenizer_class", " without a tokenizer.json of its kind");
-		return class;
+		return known[i].class;
 	}
-	json_config_refuse(naming, "tokenizer_class", ONLY_OURS);
+	json_config_refuse(naming, "tokenizer_class", SUBWORD_ONLY_OURS);
 }
 
 /* Spaces at the end of a line, and blank lines at the end of the file, are left out. */
@@ -89,9 +95,12 @@ static json_t *read_lines(const char *folder, const char *name)
 /* The part of a tokenizer.json that the files which came before it hold. */
 static json_t *read_older_files(const char *folder, TokenizerClass class)
 {
-	if (class == CLASS_GPT2 || (class == CLASS_UNNAMED && folder_holds(folder, "vocab.json")))
+	if (class == CLASS_UNNAMED ? folder_holds(folder, "vocab.json") : class != CLASS_BERT)
 		return json_pack("{s{soso}}", "model", "vocab", json_file_read(folder, "vocab.json", JSON_OBJECT, 0),
 		                 "merges", read_lines(folder, "merges.txt"));
+	if (class == CLASS_UNNAMED && !folder_holds(folder, "vocab.txt") && folder_holds(folder, "spiece.model"))
+		fail("%s: spiece.model is not supported, only the tokenizer.json that transformers saves from it",
+		     folder);
 	if (class == CLASS_UNNAMED && !folder_holds(folder, "vocab.txt"))
 		fail("%s: found no tokenizer.json, vocab.json or vocab.txt", folder);
 	json_t *lines = read_lines(folder, "vocab.txt"), *vocabulary = json_object();
@@ -136,22 +145,96 @@ static void gather_added_tokens(SubwordFiles *f)
 	json_decref(ids.values);
 }
 
+/* Makes these the tokens that go around a text. */
+static void set_marks(SubwordFiles *f, TextMarks marks)
+{
+	f->adds_bos = marks.first;
+	f->adds_eos = marks.last;
+	json_object_set(f->config.values, "cls_token", marks.first ? marks.first : json_null());
+	json_object_set(f->config.values, "sep_token", marks.last ? marks.last : json_null());
+}
+
+/* The token that the config has under this key, which is given the class's own if it has none. */
+static json_t *token_or(SubwordFiles *f, const char *key, const char *usual)
+{
+	if (!json_config_at(f->config, key))
+		json_object_set_new(f->config.values, key, json_string(usual));
+	return json_config_at(f->config, key);
+}
+
 /* A generic class takes from tokenizer.json what BERT's takes from tokenizer_config.json. */
 static void follow_generic_wordpiece(SubwordFiles *f)
 {
-	const JsonConfig t = f->tokenizer;
-	json_t *config = f->config.values, *first, *last;
+	json_t *config = f->config.values;
 
-	if (json_unpack(t.values, "{s{s[{s{so}}{s{}}{s{so}}!]}}", "post_processor", "single", "SpecialToken", "id",
-	                &first, "Sequence", "SpecialToken", "id", &last) != 0 &&
-	    json_unpack(t.values, "{s{s[o]s[o]}}", "post_processor", "cls", &first, "sep", &last) != 0)
-		json_config_refuse(t, "post_processor", ", only one token before a text and one after it");
-	json_object_set(config, "cls_token", first);
-	json_object_set(config, "sep_token", last);
-	json_object_set(config, "unk_token", json_config_at(t, "model.unk_token"));
+	set_marks(f, subword_steps_marks(f->tokenizer));
+	if (!f->adds_bos || !f->adds_eos)
+		json_config_refuse(f->tokenizer, "post_processor", ", only one token before a text and one after it");
+	json_object_set(config, "unk_token", json_config_at(f->tokenizer, "model.unk_token"));
 	json_object_del(config, "do_lower_case");
 	json_object_del(config, "strip_accents");
 	json_object_del(config, "tokenize_chinese_chars");
+}
+
+/* RoBERTa's tokens are special even if no file lists them as added. */
+static void follow_roberta(SubwordFiles *f)
+{
+	static const char *const tokens[][2] = {{"cls_token", "<s>"},
+	                                        {"sep_token", "</s>"},
+	                                        {"pad_token", "<pad>"},
+	                                        {"unk_token", "<unk>"},
+	                                        {"mask_token", "<mask>"}};
+
+	f->adds_bos = f->adds_eos = true;
+	for (size_t i = 0; i < COUNT_OF(tokens); i++) {
+		const Span spelling = spelling_of(token_or(f, tokens[i][0], tokens[i][1]));
+		json_t *id = json_object_get(json_config_at(f->tokenizer, "model.vocab"), spelling.data);
+
+		if (id)
+			json_array_append_new(json_config_at(f->tokenizer, "added_tokens"),
+			                      json_pack("{sO ss}", "id", id, "content", spelling.data));
+	}
+}
+
+/* With no tokenizer.json, two flags say what its post-processor would. */
+static TextMarks marks_of_older_files(SubwordFiles *f)
+{
+	const bool first = json_config_flag(f->config, "add_bos_token", false);
+	const bool last = json_config_flag(f->config, "add_eos_token", false);
+
+	return (TextMarks){.first = first ? token_or(f, "bos_token", "<|endoftext|>") : NULL,
+	                   .last = last ? token_or(f, "eos_token", "<|endoftext|>") : NULL};
+}
+
+static void follow_bpe(SubwordFiles *f, TokenizerClass class)
+{
+	json_t *spaced = json_config_at(f->tokenizer, "pre_tokenizer.ByteLevel.add_prefix_space");
+
+	if (class == CLASS_ROBERTA)
+		follow_roberta(f);
+	else
+		set_marks(f, json_config_at(f->tokenizer, "pre_tokenizer") ? subword_steps_marks(f->tokenizer)
+		                                                           : marks_of_older_files(f));
+	if (class == CLASS_GENERIC || (class == CLASS_UNNAMED && spaced))
+		json_object_set(f->config.values, "add_prefix_space", spaced ? spaced : json_false());
+}
+
+/* T5's class splits at white space and ends a text with its eos_token. Any other file has to say so. */
+static void follow_unigram(SubwordFiles *f, TokenizerClass class)
+{
+	static const JsonRule as_t5[] = {{"pre_tokenizer.WhitespaceSplit.type", "[\"WhitespaceSplit\"]"},
+	                                 {"pre_tokenizer.Metaspace.prepend_scheme", "[null, \"always\"]"},
+	                                 {"normalizer.Replace.content", "[null, \" \"]"},
+	                                 {0}};
+
+	if (class == CLASS_T5) {
+		set_marks(f, (TextMarks){.last = token_or(f, "eos_token", "</s>")});
+		return;
+	}
+	json_config_check(f->tokenizer, as_t5, " unless the tokenizer_class is T5Tokenizer");
+	set_marks(f, subword_steps_marks(f->tokenizer));
+	if (f->adds_bos || !f->adds_eos)
+		json_config_refuse(f->tokenizer, "post_processor", ", only one token after a text");
 }
 
 static void keep_only_flags(json_t *config)
@@ -169,7 +252,6 @@ SubwordFiles subword_files_open(const char *folder, FolderReading reading)
 		fail_errno(folder);
 	SubwordFiles f = {.tokenizer = json_config_open(folder, "tokenizer.json"),
 	                  .config = json_config_open(folder, "tokenizer_config.json")};
-	const bool has_merges = json_config_at(f.tokenizer, "model.merges");
 
 	if (!f.config.values)
 		f.config.values = json_object();
@@ -181,14 +263,20 @@ SubwordFiles subword_files_open(const char *folder, FolderReading reading)
 	}
 	const TokenizerClass class = class_of(&f);
 
-	json_config_check(f.config, config_rules, ONLY_OURS);
+	json_config_check(f.config, config_rules, SUBWORD_ONLY_OURS);
 	if (f.tokenizer.values)
-		json_config_check(f.tokenizer, has_merges ? bpe_rules : wordpiece_rules, ONLY_OURS);
+		subword_steps_check(f.tokenizer, kind_of(f.tokenizer));
 	else
 		f.tokenizer.values = read_older_files(folder, class);
-	if (reading == FOLDER_WHOLE)
-		gather_added_tokens(&f);
-	if (class == CLASS_GENERIC && !has_merges)
+	f.kind = kind_of(f.tokenizer);
+	if (reading == FOLDER_AS_IN_0_1)
+		return f;
+	gather_added_tokens(&f);
+	if (f.kind == SUBWORD_BPE)
+		follow_bpe(&f, class);
+	else if (f.kind == SUBWORD_UNIGRAM)
+		follow_unigram(&f, class);
+	else if (class == CLASS_GENERIC)
 		follow_generic_wordpiece(&f);
 	return f;
 }

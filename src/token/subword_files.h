@@ -5,10 +5,13 @@
 #pragma once
 #include "io/json_config.h"
 #include "token/folder_reading.h"
+#include "token/subword_vocab.h"
 
 typedef struct {
-	JsonConfig tokenizer;         /* tokenizer.json, with the added tokens of every file */
-	JsonConfig config;            /* tokenizer_config.json, with special_tokens_map.json */
+	SubwordKind kind;
+	JsonConfig tokenizer;    /* tokenizer.json, with the added tokens of every file; see subword_steps.h */
+	JsonConfig config;       /* tokenizer_config.json, with special_tokens_map.json and what the class implies */
+	bool adds_bos, adds_eos; /* the config's cls_token goes before a text, and its sep_token after it */
 	JsonConfig model, generation; /* config.json and generation_config.json */
 } SubwordFiles;
 

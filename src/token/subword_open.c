@@ -35,6 +35,22 @@ static void add_spelling(SubwordVocab *p, Span spelling, const char *folder)
 	free(gap);
 }
 
+/* Unigram's vocabulary is a list of [spelling, score], in the order of the ids. */
+static void read_scored(SubwordVocab *p, const json_t *vocabulary, SpanList *spellings, const char *folder)
+{
+	if (json_array_size(vocabulary) > PIECES_MAX)
+		fail("%s: more than %d pieces", folder, PIECES_MAX);
+	for (size_t id = 0; id < json_array_size(vocabulary); id++) {
+		const json_t *entry = json_array_get(vocabulary, id);
+		const json_t *spelling = json_array_get(entry, 0), *score = json_array_get(entry, 1);
+
+		if (!json_is_string(spelling) || !json_is_number(score))
+			fail("%s: piece %zu is not a spelling and a score", folder, id);
+		ARRAY_PUSH(*spellings, json_span(spelling));
+		ARRAY_PUSH(p->scores, json_number_value(score));
+	}
+}
+
 static void read_vocabulary(SubwordVocab *p, const SubwordFiles *f, const char *folder)
 {
 	const json_t *added = json_config_at(f->tokenizer, "added_tokens");
@@ -42,6 +58,7 @@ static void read_vocabulary(SubwordVocab *p, const SubwordFiles *f, const char *
 	SpanList spellings = {0};
 	const char *key;
 
+	read_scored(p, vocabulary, &spellings, folder);
 	json_object_foreach(vocabulary, key, value) place_spelling(&spellings, span_of(key), value, folder);
 	for (size_t i = 0; (value = json_array_get(added, i)); i++) {
 		const Span content = json_span(json_object_get(value, "content"));
@@ -56,6 +73,8 @@ static void read_vocabulary(SubwordVocab *p, const SubwordFiles *f, const char *
 	}
 	for (size_t id = 0; id < spellings.count; id++)
 		add_spelling(p, spellings.at[id], folder);
+	while (p->kind == SUBWORD_UNIGRAM && p->scores.count < spellings.count)
+		ARRAY_PUSH(p->scores, 0);
 	free(spellings.at);
 }
 
@@ -90,11 +109,21 @@ static void read_settings(SubwordVocab *p, const SubwordFiles *f)
 {
 	const double max_length = json_number_value(json_config_at(f->config, "model_max_length"));
 
-	p->kind = json_config_at(f->tokenizer, "model.merges") ? SUBWORD_BPE : SUBWORD_WORDPIECE;
+	p->kind = f->kind;
+	p->adds_bos = f->adds_bos;
+	p->adds_eos = f->adds_eos;
 	p->max_length = max_length > 0 && max_length < INT_MAX ? (int)max_length : 0;
 	p->lower_case = normalizer_flag(f, "do_lower_case", "normalizer.lowercase", true);
 	p->strip_accents = normalizer_flag(f, "strip_accents", "normalizer.strip_accents", p->lower_case);
 	p->cut_ideographs = normalizer_flag(f, "tokenize_chinese_chars", "normalizer.handle_chinese_chars", true);
+	p->prefix_space = p->kind == SUBWORD_BPE && json_config_flag(f->config, "add_prefix_space", false);
+	p->splits_digits = json_config_at(f->tokenizer, "pre_tokenizer.Digits");
+	if (p->kind != SUBWORD_UNIGRAM)
+		return;
+	const char *charsmap = json_config_text(f->tokenizer, "normalizer.Precompiled.precompiled_charsmap");
+
+	buffer_add(&p->encoded_charsmap, span_of(charsmap ? charsmap : ""));
+	p->cleans_spaces = json_config_flag(f->config, "clean_up_tokenization_spaces", false);
 }
 
 /* The id of the token that the tokenizer has under this key, or -1 if it has none. */
@@ -133,13 +162,28 @@ static int model_id(const SubwordVocab *p, const SubwordFiles *f, const char *ke
 	return first;
 }
 
+/* A token that the tokenizer puts beside a text overrules the model's. */
+static SpecialIds bpe_special_ids(SubwordVocab *p, const SubwordFiles *f)
+{
+	return (SpecialIds){
+		.bos = p->adds_bos ? named_id(p, f, "cls_token") : model_id(p, f, "bos_token_id", "bos_token", NULL),
+		.eos = p->adds_eos ? named_id(p, f, "sep_token")
+	                           : model_id(p, f, "eos_token_id", "eos_token", &p->more_eos),
+		.mask = p->adds_bos && p->adds_eos ? subword_find(p, subword_files_token(f, "mask_token")) : -1,
+		.unk = -1};
+}
+
 static SpecialIds special_ids_of(SubwordVocab *p, const SubwordFiles *f)
 {
+	enum { T5_UNK = 2 }; /* the only unk_id that is supported */
+
 	if (p->kind == SUBWORD_BPE)
-		return (SpecialIds){.bos = model_id(p, f, "bos_token_id", "bos_token", NULL),
-		                    .eos = model_id(p, f, "eos_token_id", "eos_token", &p->more_eos),
+		return bpe_special_ids(p, f);
+	if (p->kind == SUBWORD_UNIGRAM)
+		return (SpecialIds){.bos = named_id(p, f, "pad_token"),
+		                    .eos = named_id(p, f, "sep_token"),
 		                    .mask = -1,
-		                    .unk = -1};
+		                    .unk = subword_count(p) > T5_UNK ? T5_UNK : -1};
 	return (SpecialIds){.bos = named_id(p, f, "cls_token"),
 	                    .eos = named_id(p, f, "sep_token"),
 	                    .mask = named_id(p, f, "mask_token"),
@@ -148,6 +192,8 @@ static SpecialIds special_ids_of(SubwordVocab *p, const SubwordFiles *f)
 
 SubwordVocab *subword_open_as(const char *folder, FolderReading reading)
 {
+	static const JsonRule drop_bytes[] = {
+		{"model.unk_token", "[null]"}, {"model.byte_fallback", "[null, false]"}, {0}};
 	SubwordFiles f = subword_files_open(folder, reading);
 	SubwordVocab *p = NEW(SubwordVocab, 1);
 
@@ -155,8 +201,10 @@ SubwordVocab *subword_open_as(const char *folder, FolderReading reading)
 	read_vocabulary(p, &f, folder);
 	read_merges(p, json_config_at(f.tokenizer, "model.merges"), folder);
 	p->special_ids = special_ids_of(p, &f);
-	subword_files_close(&f);
 	subword_index(p, folder);
+	if (p->lacks_bytes)
+		json_config_check(f.tokenizer, drop_bytes, " where a byte has no piece");
+	subword_files_close(&f);
 	return p;
 }
 

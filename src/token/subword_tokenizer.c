@@ -44,6 +44,11 @@ static void decode(const Tokenizer *t, const Id *ids, size_t count, const Encodi
 	subword_decode(subword_tokenizer_vocab(t), (const int *)ids, (int)count, text);
 }
 
+static Span unspellable(const Tokenizer *t, Span text)
+{
+	return subword_unspellable(subword_tokenizer_vocab(t), text);
+}
+
 static Span token(const Tokenizer *t, Id id)
 {
 	return subword_spelling(subword_tokenizer_vocab(t), (int)id);
@@ -69,16 +74,19 @@ Tokenizer *subword_tokenizer_new(SubwordVocab *pieces, int size)
 	SubwordTokenizer *t = NEW(SubwordTokenizer, 1);
 
 	t->pieces = pieces;
-	t->base = (Tokenizer){encode,
-	                      decode,
-	                      token,
-	                      store,
-	                      release,
+	t->base = (Tokenizer){.encode = encode,
+	                      .decode = decode,
+	                      .unspellable = unspellable,
+	                      .token = token,
+	                      .store = store,
+	                      .free = release,
 	                      .size = (Id)size,
 	                      .bos = (Id)special.bos,
 	                      .eos = (Id)special.eos,
 	                      .unk = (Id)special.unk,
-	                      .mask = (Id)special.mask};
+	                      .mask = special.mask < size ? (Id)special.mask : ID_NONE,
+	                      .adds_bos = pieces->adds_bos,
+	                      .adds_eos = pieces->adds_eos};
 	for (int id = 0; id < size; id++) {
 		const bool is_text = id < subword_count(pieces) && !pieces->special[id];
 

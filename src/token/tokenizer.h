@@ -10,12 +10,16 @@ struct Tokenizer {
 	void (*encode)(const Tokenizer *t, Span text, Encoding *e); /* appends, with no bos or eos */
 	/* Appends the text as it would follow earlier text, so with a space before a word. `source` is finished. */
 	void (*decode)(const Tokenizer *t, const Id *ids, size_t count, const Encoding *source, Buffer *text);
+	/* The first character that no id spells, or nothing; a change to a normal form does not count. NULL for words.
+	 */
+	Span (*unspellable)(const Tokenizer *t, Span text);
 	Span (*token)(const Tokenizer *t, Id id); /* as the vocabulary spells it */
 	void (*store)(const Tokenizer *t, FrameWriter *w);
 	void (*free)(Tokenizer *t);
 
 	Id size;                    /* the number of ids */
 	Id bos, eos, unk, mask;     /* the last two may be ID_NONE, and the first two may be equal */
+	bool adds_bos, adds_eos;    /* a pretrained encoder reads these before and after a text */
 	IdList banned_ids;          /* those that are never text, eos and unk aside */
 	IdList stop_ids;            /* those that end a line as eos does */
 	const Vocab *words;         /* if its tokens are the ones that tok writes; NULL if it takes raw text */

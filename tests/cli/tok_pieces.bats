@@ -1,12 +1,18 @@
 #!/usr/bin/env bats
-# The pieces of GPT-2 and BERT. tests/peers compares the published vocabularies with the tokenizers library.
+# The pieces of pretrained models. tests/peers compares the published vocabularies, and the tiny ones, with transformers.
 # shellcheck disable=SC2016 # dollars are the text under test
 load common
 load checkpoints
+load tokenizers
 
 # cuts DIR TEXT EXPECTED [OPTION...]
 cuts() {
 	same "$(printf '%s\n' "$2" | tok --model "$1" "${@:4}")" "$3"
+}
+
+# edited DIR FILE SCRIPT: opens e, a copy of DIR in which sed has changed the file.
+edited() {
+	rm -rf e && cp -r "$1" e && sed -i "$3" "e/$2" && tok --model e </dev/null
 }
 
 @test "BPE merges by rank, and cuts words as GPT-2 does" {
@@ -75,6 +81,77 @@ cuts() {
 	cuts b '[MASK]' '[ m ##a ##s ##k ]'
 }
 
+@test "RoBERTa's and BART's special pieces are never text, whichever file names the class" {
+	tiny_tokenizer roberta m
+	cuts m 'in the <mask> 12' 'in Ġthe Ġ < m a s k > Ġ12'
+	cuts m '<s> in <mask> Ġthe <unk> </s> <pad>' 'in the' -d
+	edited m tokenizer.json 's/"added_tokens":[^]]*]/"added_tokens":[]/'
+	rm e/tokenizer_config.json
+	for type in bart roberta; do
+		echo "{\"model_type\": \"$type\"}" >e/config.json
+		cuts e '<s> in <mask> Ġthe <unk> </s> <pad>' 'in the' -d
+	done
+}
+
+@test "add_prefix_space is the class's setting, or the file's if the class is generic" {
+	tiny_tokenizer roberta m
+	edited m tokenizer_config.json 's/{/{"add_prefix_space":true,/'
+	cuts e $'the in\n\n the' $'Ġthe Ġin\n\nĠthe'
+	edited m tokenizer.json 's/"add_prefix_space":false/"add_prefix_space":true/g'
+	cuts e the 't he'
+	sed -i s/RobertaTokenizer/PreTrainedTokenizerFast/ e/tokenizer_config.json
+	cuts e the Ġthe
+}
+
+@test "SmolLM2 takes each digit alone, and drops a byte that has no piece" {
+	tiny_tokenizer smollm m
+	cuts m 'a  12 ½' 'a ĠĠ 1 2 Ġ Â ½'
+	cuts m $'a\x04\x04.\x04' 'a .'
+	cuts m '<|im_start|> a ĠĠ 1 <|endoftext|>' 'a  1' -d
+	refuses 1 'individual_digits false is not supported' edited m tokenizer.json 's/digits":true/digits":false/'
+	refuses 1 'pre_tokenizer.type "Split" is not supported' edited m tokenizer.json s/Digits/Split/
+	refuses 1 'unk_token "a" is not supported where' edited m tokenizer.json 's/"model":{/&"unk_token":"a",/'
+}
+
+@test "Unigram takes the likeliest pieces, not the longest" {
+	tiny_tokenizer t5 m
+	cuts m '  the goating abc abcd ' '▁the ▁goat ing ▁ab c ▁a bcd'
+	cuts m '-xxx' '▁ - x xx'
+	cuts m '▁▁the▁in' '▁ ▁the ▁in'
+	cuts m 'a{}b {川山川} </s>' '▁a <unk> b ▁ <unk> 川山 <unk> ▁ <unk> / s >'
+	same "$(head -c 1000001 /dev/zero | tr '\0' x | tok --model m | wc -w)" 500001
+}
+
+@test "Unigram normalises first, and joins its pieces again" {
+	tiny_tokenizer t5 m
+	cuts m $'Ａ… e\xcc\x81\xe2\x80\x8bth\x01e' '▁A . . . ▁ é ▁the'
+	cuts m "<pad> ▁the ▁goat s ▁ <unk> ▁ . <extra_id_0> </s>" 'the goats <unk> .' -d
+	edited m tokenizer_config.json 's/{/{"clean_up_tokenization_spaces":true,/'
+	cuts e "▁I ▁ ' m ▁in ▁ , ▁a ▁ ' ▁b ▁ ." "I'm in, a'b." -d
+}
+
+@test "a Unigram that would give other ids is refused by name" {
+	tiny_tokenizer t5 m
+	refuses 1 'normalizer.type "Lowercase" is not' edited m tokenizer.json s/Precompiled/Lowercase/
+	refuses 1 'byte_fallback true is not' edited m tokenizer.json 's/"model":{/&"byte_fallback":true,/'
+	refuses 1 'unk_id 0.* is not' edited m tokenizer.json 's/"unk_id":2/"unk_id":0/'
+	refuses 1 'add_prefix_space false is not' edited m tokenizer.json 's/space":true/space":false/g'
+	refuses 1 'piece 3 is not a spelling and a score' edited m tokenizer.json 's/"▁the",-3/"▁the"/'
+	refuses 1 "the piece '▁in' has two ids" edited m tokenizer.json 's/"▁the"/"▁in"/'
+	for damage in 's/charsmap":"/&?/' 's/charsmap":"..../charsmap":"AAAB/' 's/....","type":"Precompiled/","type":"Precompiled/'; do
+		refuses 1 'precompiled_charsmap is damaged' edited m tokenizer.json "$damage"
+	done
+	edited m tokenizer_config.json s/T5Tokenizer/PreTrainedTokenizerFast/
+	cuts e the ▁the
+	mv e generic
+	refuses 1 'WhitespaceSplit.type null is not' edited generic tokenizer.json 's/{"type":"WhitespaceSplit"},//'
+	refuses 1 'post_processor null is not' edited generic tokenizer.json s/post_processor/other/
+	mv m/tokenizer.json m/spiece.model
+	refuses 1 'T5Tokenizer" is not supported without a tokenizer.json' tok --model m /dev/null
+	rm m/tokenizer_config.json
+	refuses 1 'spiece.model is not supported' tok --model m /dev/null
+}
+
 @test "fields are cut one by one" {
 	tiny_checkpoint bert m
 	cuts m $'Text,Title\nThe goats,Cafe\nin,' $'cafe\tthe goat ##s' -f Title,Text --drop-missing
@@ -82,12 +159,9 @@ cuts() {
 
 @test "other tokenizers and damaged files are refused by name" {
 	tiny_checkpoint gpt2 g F32 resaved
-	edited() {
-		rm -rf e && cp -r "$1" e && sed -i "$3" "e/$2" && tok --model e </dev/null
-	}
 	refuses 1 'model.type "Unigram" is not supported' edited g tokenizer.json s/BPE/Unigram/
 	refuses 1 'pre_tokenizer.type "Metaspace" is not supported' edited g tokenizer.json s/ByteLevel/Metaspace/
-	refuses 1 'add_prefix_space true is not supported' edited g tokenizer.json s/false/true/
+	refuses 1 'use_regex false is not supported' edited g tokenizer.json s/add_prefix_space/use_regex/
 	refuses 1 "added token 'new' is not supported" edited g tokenizer.json 's/\[\]/[{"id":273,"content":"new"}]/'
 	refuses 1 'no piece for the byte 0x7a' edited g tokenizer.json 's/"z"/"zz"/'
 	refuses 1 'merge 1 is not two pieces' edited g tokenizer.json 's/\["b","c"\]/["b","cd"]/'

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "token/subword.h"
+#include "token/subword_tokenizer.h"
 
 static const FrameFormat format = {"baleen test", 1, "a test", "", NULL};
 static const char *const files[] = {"vocab.json", "merges.txt", "vocab.txt", "tokenizer.json", "tokenizer_config.json",
@@ -74,7 +74,7 @@ static Rules draw_rules(Random *random)
 	return r;
 }
 
-/* The rules' pieces keep their numbers. */
+/* The rules' pieces keep their numbers. The byte 1 has no piece. */
 static SubwordVocab *open_rules(const Rules *r)
 {
 	Buffer vocabulary = {0}, merges = {0};
@@ -83,7 +83,7 @@ static SubwordVocab *open_rules(const Rules *r)
 	for (; id < LETTERS + MERGES; id++)
 		buffer_printf(&vocabulary, "%c\"%s\":%d", id ? ',' : '{', r->pieces[id].text, id);
 	for (int c = '!'; c <= 0x143; c++)
-		if (c != 'a' && c != 'b')
+		if (c != 'a' && c != 'b' && c != U'ā')
 			buffer_printf(&vocabulary, ",\"\\u%04x\":%d", c, id++);
 	buffer_printf(&vocabulary, ",\"<|endoftext|>\":%d}", id);
 	for (int rank = 0; rank < MERGES; rank++)
@@ -207,12 +207,74 @@ TEST(wordpiece_keeps_its_settings_through_files)
 	subword_free(p);
 }
 
+static void assert_unspellable(const Tokenizer *t, const char *text, const char *expected)
+{
+	assert_true(span_is(t->unspellable(t, span_of(text)), expected));
+}
+
+TEST(bpe_keeps_its_spaces_digits_and_marks_through_files)
+{
+	const Rules r = draw_rules(&(Random){0});
+
+	for (unsigned settings = 0; settings < 16; settings++) {
+		SubwordVocab *p = open_rules(&r);
+
+		p->prefix_space = settings & 1;
+		p->splits_digits = settings & 2;
+		p->adds_bos = settings & 4;
+		p->adds_eos = settings & 8;
+		p = copy_through_files(p);
+		const int space = subword_find(p, span_of("Ġ")), seven = subword_find(p, span_of("7"));
+		Tokenizer *t = subword_tokenizer_new(p, subword_count(p));
+
+		if (!(settings & 1))
+			assert_cut(p,
+			           "a\x01"
+			           "7",
+			           (int[]){0, seven}, (int[]){0, 2}, 2);
+		else if (settings & 2)
+			assert_cut(p, "a7", (int[]){space, 0, space, seven}, (int[]){0, 0, 1, 1}, 4);
+		else
+			assert_cut(p, "a7", (int[]){space, 0, seven}, (int[]){0, 0, 1}, 3);
+		assert_int_equal(p->splits_digits << 1 | t->adds_bos << 2 | t->adds_eos << 3, settings & 14);
+		assert_unspellable(t, "{é}", "");
+		assert_unspellable(t, "a\x01", "\x01");
+		t->free(t);
+	}
+}
+
+TEST(unigram_keeps_its_scores_and_normaliser_through_files)
+{
+	/* The root's children are at 2 ^ byte. That for the byte 3 has its value at 2, which is the place of "b". */
+	write_file(
+		"tokenizer.json",
+		"{\"normalizer\": {\"type\": \"Precompiled\", \"precompiled_charsmap\": \"DAAAAAAIAAADDQAAAAAAgGIA\"},"
+		"\"pre_tokenizer\": {\"type\": \"Metaspace\", \"replacement\": \"▁\"}, \"model\": {\"unk_id\": 2, "
+	        "\"vocab\":"
+		"[[\"<pad>\", 0], [\"</s>\", 0], [\"<unk>\", 0], [\"▁\", -1], [\"a\", -1], [\"b\", -1],"
+		"[\"▁a\", -1.5000000001], [\"ab\", -1.5], [\"▁b\", -1]]}}");
+	write_file("tokenizer_config.json", "{\"tokenizer_class\": \"T5TokenizerFast\"}");
+	SubwordVocab *p = copy_through_files(subword_open("."));
+	Tokenizer *t = subword_tokenizer_new(p, 10);
+
+	assert_cut(p, " ab \x03 a{}", (int[]){3, 7, 8, 6, 2}, (int[]){1, 1, 4, 6, 6}, 5);
+	assert_true(!t->adds_bos && t->adds_eos && t->bos == 0 && t->eos == 1 && t->unk == 2 && t->mask == ID_NONE);
+	assert_int_equal(t->banned_ids.count, 2);
+	assert_memory_equal(t->banned_ids.at, ((Id[]){0, 9}), 2 * sizeof(Id));
+	assert_true(subword_starts_word(p, 6) && !subword_starts_word(p, 7));
+	assert_unspellable(t, "ab  \x03", "");
+	assert_unspellable(t, "ab bé{", "é");
+	t->free(t);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_long_word_is_merged_as_if_all_at_once),
 		cmocka_unit_test_teardown(bpe_pieces_know_their_kind, remove_files),
 		cmocka_unit_test(wordpiece_keeps_its_settings_through_files),
+		cmocka_unit_test(bpe_keeps_its_spaces_digits_and_marks_through_files),
+		cmocka_unit_test(unigram_keeps_its_scores_and_normaliser_through_files),
 	};
 
 	return cmocka_run_group_tests(tests, enter_folder, leave_folder);
