@@ -133,6 +133,11 @@ format: .build/ruff-venv/installed ## lay out the C and Python sources
 # Kernels need fused multiply-adds and loops that may be vectorised. NaN and infinity keep their meaning.
 $(BUILD)/src/kernel/%: FILE_FLAGS := -ffp-contract=fast -fno-math-errno -fno-trapping-math
 
+# These two parsers are loaded on use, and their file names differ between releases of Debian.
+soname = $$(LC_ALL=C readelf -d $$($(CC) -print-file-name=lib$(1).so) | sed -n 's/.*soname: \[\(.*\)\]/"\1"/p')
+%/io/html_tree.o %/io/html_tree.c.ok: LANGUAGE += -DGUMBO_SONAME=$(call soname,gumbo)
+%/io/markdown.o %/io/markdown.c.ok: LANGUAGE += -DCMARK_SONAME=$(call soname,cmark-gfm-extensions)
+
 $(BUILD)/%.o: %.c Makefile | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo '  CC $<'

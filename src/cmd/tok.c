@@ -1,8 +1,10 @@
-/* tok: raw text, CSV, TSV, JSON or CoNLL to lines of tokens, and tokens back to text. */
+/* tok: raw text, Markdown, HTML, CSV, TSV, JSON or CoNLL to lines of tokens, and tokens back to text. */
 #include <limits.h>
+#include <signal.h>
 
 #include "cmd/cli.h"
 #include "io/groups.h"
+#include "io/html_tree.h"
 #include "io/output.h"
 #include "io/records.h"
 #include "text/fields.h"
@@ -10,7 +12,7 @@
 #include "token/subword_tokens.h"
 
 typedef struct {
-	bool join, keep_case, sentences, mark, whole, with_name, unique, group, drop_missing, dates, null;
+	bool join, keep_case, sentences, mark, whole, with_name, unique, group, drop_missing, strip_html, dates, null;
 	int format, date_order, max_tokens;
 	const char *fields, *styles, *punkt, *model;
 	TextList stop_lists, substitutions;
@@ -21,12 +23,16 @@ typedef struct {
 	RecordSettings input;
 	FieldTokenizer tokeniser;
 	bool default_style;
+	bool prose; /* --whole with no option about tokens: the text as written, with its sentences marked */
 	SubwordTokens subwords;
 	Punkt *punkt;
 	Table stop_words, written;
 	Groups groups;
 	Buffer line, named; /* a record's tokens, and a line of them with the file's name */
 } Job;
+
+static const char *const formats[] = {"text",  "tsv",        "csv",      "json", "jsonl",
+                                      "conll", "paragraphs", "markdown", "html", NULL};
 
 /* If the option `mode` was given, refuses any that is not in the list `allowed`. */
 static void check_mode(const Option *options, const char *mode, const char *allowed)
@@ -45,7 +51,10 @@ static void check_usage(const Flags *f, const Option *options)
 		fail_usage("--ids needs --model");
 	if (f->null && !f->join)
 		fail_usage("--null needs --detokenise");
-	if (f->whole && (f->fields || f->format > FORMAT_TEXT))
+	const bool fieldless =
+		f->format == FORMAT_TEXT || f->format == FORMAT_PARAGRAPHS || format_has_markup(f->format);
+
+	if (f->whole && (f->fields || (f->format != FORMAT_UNKNOWN && !fieldless)))
 		fail_usage("--whole reads a file as one text, which has no fields");
 	if (cli_given("paste") && (f->fields || f->whole || f->with_name || f->format > FORMAT_TEXT))
 		fail_usage("--paste reads each line of a file as one field: leave out --%s", f->fields  ? "fields"
@@ -53,13 +62,12 @@ static void check_usage(const Flags *f, const Option *options)
 		                                                                             : f->with_name
 		                                                                                     ? "with-name"
 		                                                                                     : "from");
-	if (f->fields && (f->format == FORMAT_TEXT || f->format == FORMAT_PARAGRAPHS))
-		fail_usage("--from %s has no fields to choose", f->format == FORMAT_TEXT ? "text" : "paragraphs");
+	if (f->fields && fieldless)
+		fail_usage("--from %s has no fields to choose", formats[f->format]);
 }
 
 static char **parse(int argc, char **argv, Job *job)
 {
-	static const char *const formats[] = {"text", "tsv", "csv", "json", "jsonl", "conll", "paragraphs", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	Flags *f = &job->flags;
 	const Option options[] = {
@@ -67,7 +75,8 @@ static char **parse(int argc, char **argv, Job *job)
 	         OPT_FLAG(&f->sentences)},
 		{'m', "mark-sentences", "put U+2029 between the sentences of a field", OPT_FLAG(&f->mark)},
 		{'k', "keep-case", "do not lower-case", OPT_FLAG(&f->keep_case)},
-		{0, "style", "nltk, keras, space, code or raw; one, or one a field", OPT_TEXT(&f->styles, "LIST")},
+		{0, "style", "nltk, keras, space, prose, code or raw; one, or one a field",
+	         OPT_TEXT(&f->styles, "LIST")},
 		{0, "punkt", "find sentences as NLTK does, with its punkt_tab/english folder",
 	         OPT_TEXT(&f->punkt, "DIR")},
 		{0, "model", "cut into the pieces of a GPT-2 or BERT folder", OPT_TEXT(&f->model, "DIR")},
@@ -77,13 +86,14 @@ static char **parse(int argc, char **argv, Job *job)
 		{0, "from", "the format, if not the extension's", OPT_CHOICE(&f->format, formats)},
 		{'f', "fields", "columns or keys, by name or number; A.B is inside A; A|B is B where A is blank",
 	         OPT_TEXT(&f->fields, "LIST")},
-		{'w', "whole", "a record a file", OPT_FLAG(&f->whole)},
+		{'w', "whole", "a record a file: prose as written, unless an option asks for tokens",
+	         OPT_FLAG(&f->whole)},
 		{0, "paste", "the files are the fields of one record, line by line", OPT_FLAG(&job->input.paste)},
 		{0, "group", "records with the same first field become one, with all their later fields",
 	         OPT_FLAG(&f->group)},
 		{0, "with-name", "add the file's name as a last field", OPT_FLAG(&f->with_name)},
 		{0, "encoding", "the input's encoding, if not UTF-8", OPT_TEXT(&job->input.encoding, "NAME")},
-		{0, "strip-html", "remove tags and decode entities", OPT_FLAG(&job->tokeniser.cleaner.strip_html)},
+		{0, "strip-html", "remove tags and decode entities", OPT_FLAG(&f->strip_html)},
 		{0, "replace", "apply s/PATTERN/TEXT/gi, as in Perl; may be repeated",
 	         OPT_LIST(&f->substitutions, "COMMAND")},
 		{0, "dates", "spell dates as 2027-01-02", OPT_FLAG(&f->dates)},
@@ -101,12 +111,20 @@ static char **parse(int argc, char **argv, Job *job)
 	char **paths = cli_parse(
 		argc, argv,
 		"[OPTION...] [FILE...]\n"
-		"Cut text, CSV, TSV, JSON, JSON Lines or CoNLL into lower-cased word tokens, a record a line.",
+		"Cut text, Markdown, HTML, CSV, TSV, JSON or CoNLL into lower-cased word tokens, a record a line.",
 		options);
 
 	check_usage(f, options);
 	job->default_style = !cli_given("style");
+	job->prose = f->whole && job->default_style && !f->sentences && !f->mark && !f->keep_case &&
+	             !f->stop_lists.count && !f->max_tokens && !f->model;
 	return paths;
+}
+
+static void on_abort(int number)
+{
+	(void)number;
+	html_tree_explain_abort();
 }
 
 static void set_up(Job *job)
@@ -114,6 +132,7 @@ static void set_up(Job *job)
 	const Flags *f = &job->flags;
 	FieldTokenizer *t = &job->tokeniser;
 
+	sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = SA_NODEFER}, NULL);
 	fields_set_styles(t, f->styles);
 	for (size_t i = 0; i < f->substitutions.count; i++)
 		cleaner_substitute(&t->cleaner, f->substitutions.at[i]);
@@ -126,11 +145,13 @@ static void set_up(Job *job)
 	t->words.punkt = job->punkt = punkt_load(f->punkt);
 	job->subwords.pieces = f->model ? subword_open(f->model) : NULL;
 
-	job->input.format = f->join ? FORMAT_TOKENS : f->whole ? FORMAT_WHOLE : f->format;
+	job->input.format = f->join ? FORMAT_TOKENS : f->format;
+	job->input.whole = f->whole;
+	job->input.verbatim = t->styles.at[0] == STYLE_CODE;
 	job->input.selection = selection_parse(f->fields);
 	job->input.tabbed = t->styles.count > 1 || f->group;
 	job->input.sparse = f->drop_missing;
-	job->input.unwrap = f->sentences && !f->mark;
+	job->input.unwrap = f->whole ? job->prose || t->styles.at[0] == STYLE_PROSE : f->sentences && !f->mark;
 	for (size_t i = 0; i < 64; i++) {
 		const Style style = t->styles.at[MIN(i, t->styles.count - 1)];
 
@@ -189,12 +210,12 @@ static void set_style(Job *job, bool on_lines, bool tagged)
 	FieldTokenizer *t = &job->tokeniser;
 
 	if (job->default_style)
-		t->styles.at[0] = tagged ? STYLE_SPACE : STYLE_NLTK;
-	t->words.keep_case = f->keep_case || (tagged && job->default_style);
-	t->words.layout = tagged                    ? SENTENCES_SPACED
-	                  : on_lines                ? SENTENCES_ON_LINES
-	                  : f->sentences || f->mark ? SENTENCES_MARKED
-	                                            : SENTENCES_SPACED;
+		t->styles.at[0] = tagged ? STYLE_SPACE : job->prose ? STYLE_PROSE : STYLE_NLTK;
+	t->keep_case = f->keep_case || (tagged && job->default_style);
+	t->words.layout = tagged                                  ? SENTENCES_SPACED
+	                  : on_lines                              ? SENTENCES_ON_LINES
+	                  : f->sentences || f->mark || job->prose ? SENTENCES_MARKED
+	                                                          : SENTENCES_SPACED;
 }
 
 static void write_record(Job *job, const SpanList *fields, const Records *records)
@@ -205,6 +226,7 @@ static void write_record(Job *job, const SpanList *fields, const Records *record
 	const bool on_lines = f->sentences && !f->mark && !f->whole && fields->count == 1;
 
 	set_style(job, on_lines, records_are_tokens(records));
+	t->cleaner.strip_html = f->strip_html && !records_are_parsed(records);
 	job->line.count = 0;
 	const size_t empty = f->model ? convert_pieces(job, fields, in)
 	                              : (f->join ? fields_detokenize : fields_tokenize)(t, fields, &job->line);

@@ -3,7 +3,6 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
-#include <dlfcn.h>
 #include <limits.h>
 #include <lzma.h>
 #include <zlib.h>
@@ -11,6 +10,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "io/shared_library.h"
 
 typedef union {
 	z_stream gzip;
@@ -43,18 +43,9 @@ struct Decompressor {
 };
 
 /* Linking these three libraries would make every program take a third longer to start, so they are loaded on use. */
-static void *function_of(const char *library, const char *name)
-{
-	void *handle = dlopen(library, RTLD_LAZY), *function = handle ? dlsym(handle, name) : NULL;
-
-	if (!function)
-		fail("%s", dlerror());
-	return function;
-}
-
-#define BZIP2(f) ((__typeof__(&(f)))function_of("libbz2.so.1", #f))
-#define XZ(f) ((__typeof__(&(f)))function_of("liblzma.so.5", #f))
-#define ZSTD(f) ((__typeof__(&(f)))function_of("libzstd.so.1", #f))
+#define BZIP2(f) SHARED_FUNCTION("libbz2.so.1", f)
+#define XZ(f) SHARED_FUNCTION("liblzma.so.5", f)
+#define ZSTD(f) SHARED_FUNCTION("libzstd.so.1", f)
 
 static bool gzip_open(Stream *s)
 {
@@ -143,7 +134,7 @@ static bool zstd_open(Stream *s)
 	s->zstd = ZSTD(ZSTD_createDCtx)();
 	if (s->zstd)
 		ZSTD(ZSTD_DCtx_setParameter)
-		(s->zstd, ZSTD_d_windowLogMax, ZSTD(ZSTD_dParam_getBounds)(ZSTD_d_windowLogMax).upperBound);
+	(s->zstd, ZSTD_d_windowLogMax, ZSTD(ZSTD_dParam_getBounds)(ZSTD_d_windowLogMax).upperBound);
 	return s->zstd;
 }
 

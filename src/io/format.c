@@ -27,7 +27,9 @@ Format format_by_name(const char *path)
 	                                         [FORMAT_CSV] = "csv ",
 	                                         [FORMAT_JSON] = "json ",
 	                                         [FORMAT_JSON_LINES] = "jsonl ndjson ",
-	                                         [FORMAT_CONLL] = "conll conllu conllx iob iob2 "};
+	                                         [FORMAT_CONLL] = "conll conllu conllx iob iob2 ",
+	                                         [FORMAT_MARKDOWN] = "md markdown mdown mkd ",
+	                                         [FORMAT_HTML] = "html htm xhtml "};
 	Span name = without_compression(path);
 	const Span extension = take_extension(&name);
 

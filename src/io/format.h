@@ -2,7 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
-/* Those from FORMAT_TEXT to FORMAT_PARAGRAPHS are in the order of tok's names for them. */
+/* Those from FORMAT_TEXT to FORMAT_HTML are in the order of tok's names for them. */
 typedef enum {
 	FORMAT_UNKNOWN = -1,
 	FORMAT_TEXT, /* a line is one field, whatever tabs it holds */
@@ -12,9 +12,15 @@ typedef enum {
 	FORMAT_JSON_LINES,
 	FORMAT_CONLL,
 	FORMAT_PARAGRAPHS,
-	FORMAT_WHOLE,  /* a file is one field */
+	FORMAT_MARKDOWN,
+	FORMAT_HTML,
 	FORMAT_TOKENS, /* tok's own output: any number of fields in a line */
 } Format;
+
+static inline bool format_has_markup(Format f)
+{
+	return f == FORMAT_MARKDOWN || f == FORMAT_HTML;
+}
 
 /* These disregard a last extension that names a compression. */
 Format format_by_name(const char *path);

@@ -5,7 +5,6 @@
 #include <stdint.h>
 #include <utf8proc.h>
 
-#include "base/buffer.h"
 #include "io/file_type.h"
 
 enum { CHUNK = 1 << 16, MAX_EXPANSION = 16 /* bytes of UTF-8 for one byte of any encoding */ };
@@ -16,7 +15,7 @@ struct Reader {
 	size_t line_number;
 	Buffer text;
 	size_t start, scanned; /* in `text`: the next line's start, and how far it is known to hold no LF */
-	const char *encoding;  /* NULL for UTF-8 */
+	char *encoding;        /* NULL for UTF-8 */
 	iconv_t converter;
 	Buffer undecoded;
 	bool free_form, allows_invalid;
@@ -76,12 +75,26 @@ Reader *reader_open(char *const *paths)
 	return r;
 }
 
-void reader_decode(Reader *r, const char *encoding)
+bool reader_try_decode(Reader *r, const char *encoding)
 {
 	r->converter = iconv_open("UTF-8", encoding);
 	if ((intptr_t)r->converter == -1)
+		return false;
+	r->encoding = string_printf("%s", encoding);
+	buffer_add(&r->undecoded, buffer_span(&r->text)); /* what was peeked at */
+	r->text.count = r->head_size = 0;
+	return true;
+}
+
+void reader_decode(Reader *r, const char *encoding)
+{
+	if (!reader_try_decode(r, encoding))
 		fail_usage("unknown encoding '%s' (iconv -l lists them)", encoding);
-	r->encoding = encoding;
+}
+
+bool reader_decodes(const Reader *r)
+{
+	return r->encoding;
 }
 
 void reader_free_form(Reader *r)
@@ -121,7 +134,7 @@ static size_t read_decoded(Reader *r)
 
 		if (!got && raw->count) {
 			move_to_last_line(r);
-			reader_fail(r, "not valid %s", r->encoding);
+			reader_fail(r, "not valid %s (tok --encoding names another)", r->encoding);
 		}
 		if (!got) { /* some encodings hold a letter back, in case an accent follows */
 			iconv(r->converter, NULL, NULL, &out, &room);
@@ -162,7 +175,9 @@ static bool next_file(Reader *r)
 	r->line_number = r->head_size = 0;
 	if (r->encoding) { /* a reset would keep the byte order that the last file declared */
 		iconv_close(r->converter);
-		reader_decode(r, r->encoding);
+		r->converter = iconv_open("UTF-8", r->encoding);
+		if ((intptr_t)r->converter == -1)
+			fail_errno(r->encoding);
 	}
 	return true;
 }
@@ -211,6 +226,19 @@ bool reader_line(Reader *r, Span *line)
 		line->size--;
 	check(r, *line, unended);
 	return true;
+}
+
+void reader_rest(Reader *r, Buffer *text)
+{
+	bool first = true;
+
+	for (Span line; reader_line(r, &line); first = false) {
+		if (!first)
+			buffer_put(text, '\n');
+		buffer_add(text, line);
+		if (text->count > READER_MAX_LINE)
+			reader_fail(r, "the record is longer than %zu bytes", READER_MAX_LINE);
+	}
 }
 
 Span reader_peek(Reader *r, size_t size)
@@ -265,6 +293,7 @@ void reader_close(Reader *r)
 	if (r->encoding)
 		iconv_close(r->converter);
 	source_close(r->source);
+	free(r->encoding);
 	free(r->text.at);
 	free(r->undecoded.at);
 	free(r);

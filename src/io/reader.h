@@ -5,8 +5,7 @@
  * line or a file with CRs and no LF exits, naming the file and the line.
  */
 #pragma once
-#include "base/fail.h"
-#include "base/span.h"
+#include "base/buffer.h"
 #include "io/source.h"
 
 #define READER_MAX_LINE ((size_t)1 << 30)
@@ -18,10 +17,13 @@ Reader *reader_open_file(const char *path); /* borrowed until close */
 Reader *reader_of(Source *source);          /* which it closes */
 /* Converts from an encoding that iconv knows. Call it before the first line. */
 void reader_decode(Reader *r, const char *encoding);
+bool reader_try_decode(Reader *r, const char *encoding); /* the same, but false for one that iconv does not know */
+bool reader_decodes(const Reader *r);
 void reader_free_form(Reader *r);     /* for files in which lines mean nothing, so that they may end in CR alone */
 void reader_allow_invalid(Reader *r); /* lets lines through that are not UTF-8, but no NUL */
 /* False at the end. The line is valid until the next call, and a CR or an LF follows it in memory. */
 bool reader_line(Reader *r, Span *line);
+void reader_rest(Reader *r, Buffer *text); /* appends the remaining lines, with an LF between each two */
 /* The current file's unread bytes that have come, unchecked: at least `size` of them, unless it ends first. They are
  * valid until the next call that reads, and the latest line no longer is.
  */

@@ -4,9 +4,11 @@
 #include "io/conll.h"
 #include "io/conll_detect.h"
 #include "io/delimited.h"
+#include "io/document.h"
 #include "io/json_records.h"
 #include "io/paragraphs.h"
 #include "io/paste.h"
+#include "io/wrapping.h"
 
 enum { TABLE_LINES = 5 };    /* this many lines with the same number of tabs are no accident */
 enum { PARALLEL_LINES = 5 }; /* nor are two files that both have this many lines, or more */
@@ -23,6 +25,7 @@ struct Records {
 	JsonRecords *json;
 	Conll *conll;
 	Paragraphs *paragraphs;
+	Document *document;
 	Buffer whole;
 	bool whole_given;
 	bool doubtful;             /* the file is read as text only by default, and so far it looks like a table */
@@ -34,6 +37,15 @@ static bool starts_as_json(Reader *in)
 	const Span start = span_without_bom(reader_peek(in, 1));
 
 	return scan_byte(start, scan_past(start, 0, "[ \t\r\n")) == '{';
+}
+
+static bool starts_as_html(Reader *in)
+{
+	enum { ENOUGH = 256 };
+	Span start = span_without_bom(reader_peek(in, ENOUGH));
+
+	start = span_skip(start, scan_past(start, 0, " \t\r\n"));
+	return scan_starts(start, "<!doctype html") || scan_starts(start, "<html");
 }
 
 static _Noreturn void refuse_conll(const Records *r, Format otherwise, ConllLikeness likeness)
@@ -56,6 +68,10 @@ static Format guess_format(const Records *r, const char *path)
 	const bool named = s->selection.width && !s->selection.by_number;
 	Format format = format_by_name(path);
 
+	if (format_has_markup(format) && (s->verbatim || s->selection.width || (s->tabbed && !s->whole)))
+		format = FORMAT_UNKNOWN;
+	if (s->whole && !format_has_markup(format))
+		return !s->verbatim && starts_as_html(r->in) ? FORMAT_HTML : FORMAT_TEXT;
 	if (format == FORMAT_UNKNOWN && named) /* CSV's header tells its delimiter */
 		format = starts_as_json(r->in) ? FORMAT_JSON : FORMAT_CSV;
 	else if (format == FORMAT_UNKNOWN)
@@ -77,8 +93,10 @@ static void open_file(Records *r, const char *path)
 	if (s->encoding)
 		reader_decode(r->in, s->encoding);
 	r->format = s->format == FORMAT_UNKNOWN ? guess_format(r, path) : s->format;
-	r->doubtful = r->format == FORMAT_TEXT && s->format == FORMAT_UNKNOWN;
-	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES || r->format == FORMAT_WHOLE)
+	const bool guessed_text = r->format == FORMAT_TEXT && s->format == FORMAT_UNKNOWN;
+
+	r->doubtful = guessed_text && !s->whole;
+	if (r->format == FORMAT_JSON || r->format == FORMAT_JSON_LINES || format_has_markup(r->format) || s->whole)
 		reader_free_form(r->in);
 	if (r->format == FORMAT_CSV || r->format == FORMAT_TSV)
 		r->delimited =
@@ -90,8 +108,10 @@ static void open_file(Records *r, const char *path)
 		                                           .copied = s->copied});
 	if (r->format == FORMAT_CONLL)
 		r->conll = conll_open(r->in, &s->selection);
-	if (r->format == FORMAT_PARAGRAPHS || (r->doubtful && s->unwrap))
-		r->paragraphs = paragraphs_open(r->in, r->doubtful ? PARAGRAPHS_IF_WRAPPED : PARAGRAPHS_ALWAYS);
+	if (r->format == FORMAT_PARAGRAPHS || (guessed_text && s->unwrap))
+		r->paragraphs = paragraphs_open(r->in, guessed_text ? PARAGRAPHS_IF_WRAPPED : PARAGRAPHS_ALWAYS);
+	if (format_has_markup(r->format))
+		r->document = document_open(r->in, r->format);
 }
 
 static void close_file(Records *r)
@@ -104,6 +124,8 @@ static void close_file(Records *r)
 		conll_close(r->conll);
 	if (r->paragraphs)
 		paragraphs_close(r->paragraphs);
+	if (r->document)
+		document_close(r->document);
 	if (r->in)
 		reader_close(r->in);
 	*r = (Records){.paths = r->paths,
@@ -140,11 +162,18 @@ static void watch_for_table(Records *r, Span line)
 		            "every line has tabs: use --from tsv if they part fields, or --from text if they do not");
 }
 
+static bool next_text(Records *r, Span *text)
+{
+	if (r->document)
+		return document_next(r->document, text);
+	return r->paragraphs ? paragraphs_next(r->paragraphs, text) : reader_line(r->in, text);
+}
+
 static bool next_line(Records *r, SpanList *fields)
 {
 	Span line;
 
-	if (!(r->paragraphs ? paragraphs_next(r->paragraphs, &line) : reader_line(r->in, &line))) {
+	if (!next_text(r, &line)) {
 		if (r->doubtful && r->tabbed_lines)
 			warning("%s: tabs were read as spaces (use --from tsv if they part fields)",
 			        reader_name(r->in));
@@ -159,18 +188,36 @@ static bool next_line(Records *r, SpanList *fields)
 	return true;
 }
 
+/* Puts a blank line, which ends a sentence, after each block or paragraph. A file may be too short to be known as
+ * wrapped, so a line of text that plainly runs on into the next gets none.
+ */
+static void join_texts(Records *r)
+{
+	LineShape last = {.start = LINE_BLANK};
+
+	for (Span text; next_text(r, &text);) {
+		const LineShape shape = r->format == FORMAT_TEXT ? wrapping_measure(text) : last;
+		const bool runs_on = last.start != LINE_BLANK && !last.closed && !shape.item &&
+		                     (last.leads_on || shape.start == LINE_LOWER);
+
+		if (r->whole.count)
+			buffer_add(&r->whole, span_of(runs_on ? "\n" : "\n\n"));
+		buffer_add(&r->whole, text);
+		if (r->whole.count > READER_MAX_LINE)
+			reader_fail(r->in, "the record is longer than %zu bytes", READER_MAX_LINE);
+		last = shape;
+	}
+}
+
 static bool next_whole(Records *r, SpanList *fields)
 {
 	if (r->whole_given)
 		return false;
 	r->whole.count = 0;
-	for (Span line; reader_line(r->in, &line);) {
-		if (reader_line_number(r->in) > 1)
-			buffer_put(&r->whole, '\n');
-		buffer_add(&r->whole, line);
-		if (r->whole.count > READER_MAX_LINE)
-			reader_fail(r->in, "the record is longer than %zu bytes", READER_MAX_LINE);
-	}
+	if (r->document || r->paragraphs)
+		join_texts(r);
+	else
+		reader_rest(r->in, &r->whole);
 	ARRAY_PUSH(*fields, buffer_span(&r->whole));
 	return r->whole_given = true;
 }
@@ -184,13 +231,13 @@ static bool next_in_file(Records *r, SpanList *fields)
 		return json_records_next(r->json, fields);
 	if (r->conll)
 		return conll_next(r->conll, fields);
-	return r->format == FORMAT_WHOLE ? next_whole(r, fields) : next_line(r, fields);
+	return r->settings->whole ? next_whole(r, fields) : next_line(r, fields);
 }
 
 /* Follows each file's end. Parallel files may be meant as one text, so they get a warning and no more. */
 static void watch_for_pairs(Records *r)
 {
-	const bool guessed = r->format == FORMAT_TEXT && r->settings->format == FORMAT_UNKNOWN;
+	const bool guessed = r->format == FORMAT_TEXT && r->settings->format == FORMAT_UNKNOWN && !r->settings->whole;
 	const size_t lines = guessed ? reader_line_number(r->in) : 0;
 
 	r->common_lines = r->opened == 1 || lines == r->common_lines ? lines : 0;
@@ -233,6 +280,11 @@ bool records_ready(const Records *r)
 bool records_are_tokens(const Records *r)
 {
 	return r->conll;
+}
+
+bool records_are_parsed(const Records *r)
+{
+	return r->document;
 }
 
 void records_close(Records *r)

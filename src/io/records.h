@@ -9,6 +9,8 @@ typedef struct {
 	Selection selection;
 	const char *encoding; /* NULL for UTF-8 */
 	bool tabbed;          /* several fields are expected, so a file with no telling extension is TSV */
+	bool whole;           /* each file is one record, with one field */
+	bool verbatim;        /* Markdown and HTML are text, unless `format` names them */
 	bool paste;           /* the files are the fields of one record, line by line */
 	bool sparse;          /* as in JsonSettings */
 	uint64_t copied;      /* as in JsonSettings */
@@ -23,4 +25,5 @@ bool records_next(Records *r, SpanList *fields);
 const Reader *records_reader(const Records *r); /* of the latest record */
 bool records_ready(const Records *r);           /* false if the next record would have to be waited for */
 bool records_are_tokens(const Records *r);      /* the latest record is one sentence, and is already cut into tokens */
+bool records_are_parsed(const Records *r);      /* the latest record is of Markdown or HTML, and has no markup left */
 void records_close(Records *r);

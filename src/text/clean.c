@@ -47,7 +47,7 @@ Span cleaner_apply(Cleaner *c, Span text)
 	Buffer *out;
 
 	if (c->strip_html) {
-		html_strip(out = spare(c, text), text);
+		html_strip(out = spare(c, text), text, &c->entities);
 		text = buffer_span(out);
 	}
 	text = unicode_compose(spare(c, text), text);
@@ -69,6 +69,7 @@ void cleaner_free(Cleaner *c)
 	for (size_t i = 0; i < c->substitutions.count; i++)
 		pattern_free(c->substitutions.at[i].pattern);
 	free(c->substitutions.at);
+	entities_free(&c->entities);
 	pattern_free(c->dates);
 	free(c->results[0].at);
 	free(c->results[1].at);

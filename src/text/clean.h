@@ -3,6 +3,7 @@
  */
 #pragma once
 #include "text/dates.h"
+#include "text/entities.h"
 
 typedef struct {
 	Pattern *pattern;
@@ -12,6 +13,7 @@ typedef struct {
 
 typedef struct {
 	bool strip_html;
+	Entities entities;
 	ARRAY(Substitution) substitutions;
 	Pattern *dates; /* from dates_pattern, and owned; NULL leaves dates alone */
 	DateOrder date_order;

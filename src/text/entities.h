@@ -1,6 +1,14 @@
-/* entities.h: HTML's character references, such as &eacute; and &#233;. */
+/* entities.h: HTML's character references, such as &eacute; and &#233;, as the HTML parser reads them. */
 #pragma once
-#include "base/unicode.h"
+#include "base/table.h"
 
-/* For a text that starts with '&': the character referred to and the reference's size, or 0 if it is no reference. */
-CodePoint entity_read(Span text, size_t *size);
+/* The references met so far, since asking the parser is slow. {0} is empty. */
+typedef struct {
+	Table references;
+	Table texts;
+	ARRAY(uint32_t) meanings; /* for each reference: its number among `texts` */
+} Entities;
+
+/* For a text that starts with '&': appends what the reference stands for and returns its size, or 0 if it is none. */
+size_t entities_decode(Entities *e, Span text, Buffer *out);
+void entities_free(Entities *e);

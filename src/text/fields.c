@@ -5,11 +5,8 @@
 
 void fields_set_styles(FieldTokenizer *t, const char *list)
 {
-	static const char *const names[] = {[STYLE_NLTK] = "nltk",
-	                                    [STYLE_KERAS] = "keras",
-	                                    [STYLE_SPACE] = "space",
-	                                    [STYLE_CODE] = "code",
-	                                    [STYLE_RAW] = "raw"};
+	static const char *const names[] = {[STYLE_NLTK] = "nltk",   [STYLE_KERAS] = "keras", [STYLE_SPACE] = "space",
+	                                    [STYLE_PROSE] = "prose", [STYLE_CODE] = "code",   [STYLE_RAW] = "raw"};
 
 	for (Span rest = span_of(list), name; span_field(&rest, ',', &name);) {
 		size_t style = 0;
@@ -17,7 +14,8 @@ void fields_set_styles(FieldTokenizer *t, const char *list)
 		while (style < COUNT_OF(names) && !span_is(name, names[style]))
 			style++;
 		if (style == COUNT_OF(names))
-			fail_usage("--style takes nltk, keras, space, code or raw, not '%.*s'", SPAN_SHOWN(name));
+			fail_usage("--style takes nltk, keras, space, prose, code or raw, not '%.*s'",
+			           SPAN_SHOWN(name));
 		ARRAY_PUSH(t->styles, (Style)style);
 	}
 }
@@ -36,7 +34,8 @@ static void tokenize_field(FieldTokenizer *t, Style style, Span text, Buffer *ou
 	} else if (style == STYLE_CODE) {
 		code_tokenize(out, text, t->words.max_tokens);
 	} else {
-		t->words.style = (WordStyle)style;
+		t->words.style = style == STYLE_PROSE ? WORDS_SPACE : (WordStyle)style;
+		t->words.keep_case = t->keep_case || style == STYLE_PROSE;
 		words_tokenize(&t->words, cleaner_apply(&t->cleaner, text), out);
 	}
 }

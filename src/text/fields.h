@@ -3,17 +3,19 @@
 #include "text/clean.h"
 #include "text/words.h"
 
-/* The styles for prose come first, and are those of a WordTokenizer. */
+/* The first three are those of a WordTokenizer. */
 typedef enum {
 	STYLE_NLTK = WORDS_NLTK,
 	STYLE_KERAS = WORDS_KERAS,
 	STYLE_SPACE = WORDS_SPACE,
+	STYLE_PROSE, /* as STYLE_SPACE, but the case is always kept */
 	STYLE_CODE,
 	STYLE_RAW
 } Style;
 
 typedef struct {
 	ARRAY(Style) styles; /* one for each field, or one for all */
+	bool keep_case;
 	Cleaner cleaner;
 	WordTokenizer words;
 } FieldTokenizer;

@@ -1,7 +1,7 @@
 #include "text/html.h"
 
 #include "base/scan.h"
-#include "text/entities.h"
+#include "base/unicode.h"
 
 static const char breaking[] = "br p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 hr pre blockquote title "
 			       "section article header footer nav aside main figure figcaption caption option ";
@@ -58,31 +58,25 @@ static size_t tag_size(Span text, Span *name)
 }
 
 /* Appends what the markup at the text's start stands for, and returns its size; 0 if it is no markup. */
-static size_t convert(Buffer *out, Span text, bool *unclosed)
+static size_t convert(Buffer *out, Span text, bool *unclosed, Entities *entities)
 {
 	size_t size;
 	Span name;
 
-	if (text.data[0] == '&') {
-		const CodePoint c = entity_read(text, &size);
-
-		if (!c)
-			return 0;
-		unicode_put(out, c);
-	} else if (!(size = hidden_size(text, unclosed)) && (size = tag_size(text, &name))) {
-		if (scan_listed(name, breaking))
-			buffer_add(out, span_of(SENTENCE_MARK));
-	}
+	if (text.data[0] == '&')
+		return entities_decode(entities, text, out);
+	if (!(size = hidden_size(text, unclosed)) && (size = tag_size(text, &name)) && scan_listed(name, breaking))
+		buffer_add(out, span_of(SENTENCE_MARK));
 	return size;
 }
 
-void html_strip(Buffer *out, Span html)
+void html_strip(Buffer *out, Span html, Entities *entities)
 {
 	bool unclosed[COUNT_OF(hidden)] = {0};
 
 	for (size_t at; (at = scan_for(html, 0, "<&")) < html.size;) {
 		buffer_add(out, (Span){html.data, at});
-		const size_t size = convert(out, span_skip(html, at), unclosed);
+		const size_t size = convert(out, span_skip(html, at), unclosed, entities);
 
 		if (!size)
 			buffer_put(out, html.data[at]);

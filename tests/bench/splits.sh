@@ -54,7 +54,7 @@ cnndm) # A story's sentences end at its full stops; each highlight is wrapped in
 bbc) # One article is Latin-1, which reads the others' pound signs wrongly but leaves their words alone.
 	tar -xzf "$data/bbc-news-summary.tar.gz"
 	tok --whole -s --encoding latin1 'BBC News Summary/News Articles'/*/*.txt >tmp.articles
-	tok --whole --encoding latin1 --replace 's/\.(?=[A-Z"])/. /g' 'BBC News Summary/Summaries'/*/*.txt |
+	tok --whole --style nltk --encoding latin1 --replace 's/\.(?=[A-Z"])/. /g' 'BBC News Summary/Summaries'/*/*.txt |
 		paste tmp.articles - | awk -F '\t' '!seen[$1]++' | deal bbc
 	rm -r 'BBC News Summary' tmp.articles
 	;;

@@ -143,6 +143,6 @@ full_after() (
 		refuses 1 'expected text, found tensors' $filter <"$STORED/pairs.tensors"
 		refuses 1 'stdin:1: .* CR alone' $filter <mac
 	done
-	same "$(tok --whole mac)" 'ann is a poet'
+	same "$(tok --whole --style nltk mac)" 'ann is a poet'
 	same "$(printf '[\r"a",\r"b"\r]\r' | tok --from json)" $'a\nb'
 }

@@ -39,7 +39,7 @@ gives() {
 @test "--whole reads a record a file, with its name on request" {
 	printf 'One\r\ntwo.' >'A b.csv'
 	: >empty
-	same "$(tok --whole --with-name 'A b.csv' empty)" $'one two .\tA b.csv\n\tempty'
+	same "$(tok --whole --style nltk --with-name 'A b.csv' empty)" $'one two .\tA b.csv\n\tempty'
 	echo x >$'a\tb'
 	refuses 1 'cannot be a field' tok --whole --with-name $'a\tb'
 }

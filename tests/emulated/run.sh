@@ -16,7 +16,7 @@ make_root() {
 	: >"$state/status"
 	"${apt[@]}" update
 	"${apt[@]}" install -y --download-only --no-install-recommends \
-		zlib1g-dev libbz2-dev liblzma-dev libzstd-dev \
+		zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libgumbo-dev libcmark-gfm-dev libcmark-gfm-extensions-dev \
 		libopenblas-dev libutf8proc-dev libjansson-dev libjson-c-dev libcsv-dev libpcre2-dev libcmocka-dev
 	for package in "$state"/archives/*.deb; do
 		dpkg-deb --extract "$package" "$root.new"

@@ -30,6 +30,15 @@ make_samples() {
 	printf -- '-DOCSTART- -X- O\n\nAnn NNP B-PER\nran VBD O\n\n# # O\n1 CD O\n' >tagged.txt
 	printf '%s\t_\tX\t_\t_\t0\tdep\t_\t_\n' $'1-2\tdel' $'1\tde' $'2\tel' $'2.1\ta b' | sed '1i # text = del' >tagged.conllu
 	echo '{"n": NaN, "data": [{"a": {"b": [["x", "y"], ["z \ud83d"]]}, "c": [1.50, 2]}, {"c": ["A b", null]}]}' >nested.json
+	cat >page.html <<-'END'
+		<!DOCTYPE html><meta charset="latin1"><header><nav><a href="/">Home</a></nav></header><main><article>
+		<h1>Tea <a href="#t">#</a></h1><p>Caf&eacute; prices fell.<sup><a href="#n">1</a></sup><br>So <b>what</b>?
+		<table><tr><td>a<td><pre>b</pre></table><ul><li id="n">Note<li><code>x</code></ul><svg><text>c</text></svg>
+		</article></main><form class="has-x shareBar" style="display: block"><select><option>d</select>Sign up.</form>
+	END
+	# shellcheck disable=SC2016 # the dollars are a formula's
+	printf '%s\n' --- 'a: b' --- '# Tea {#t}' '> [!NOTE]' '> *Hot*[^1] <br> [tea](u) &amp; ~~x~~.' '' '- [ ] a' '' \
+		'a | b' '- | -' '' '$$' x '$$' '[^1]: Note.' >guide.md
 }
 
 # Each case starts from its sample, after a byte that holds its number.

@@ -191,8 +191,10 @@ def test_informal_titles_are_not_taken_for_a_book(data):
 
 
 def test_entities_are_pythons():
-    references = [f"&{name};" for name in html.entities.name2codepoint] + [f"&#{n};" for n in range(145, 157)]
-    expected = [" ".join(f"a{html.unescape(reference)}b".split()) for reference in references]
+    references = [f"&{name}" for name in html.entities.html5 if name.endswith(";")]
+    references += [f"&#{n};" for n in range(145, 157)]
+    texts = [unicodedata.normalize("NFC", f"a{html.unescape(reference)}b") for reference in references]
+    expected = [" ".join(text.split()) for text in texts]
     assert tok([f"a{reference}b" for reference in references], "-k", "--style=space", "--strip-html") == expected
 
 
