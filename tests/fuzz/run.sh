@@ -18,6 +18,14 @@ make_checkpoints() {
 		mkdir "$folder"
 		./tiny_checkpoint "${folder%-*}" "$folder" F16 "${folder#*-}"
 	done
+	mkdir gpt2-sharded
+	./tiny_checkpoint gpt2 gpt2-sharded F16 resaved own-head sharded
+	cp -r bert-published encoder
+	mkdir encoder/1_Pooling
+	echo '{"pooling_mode_mean_tokens": true}' >encoder/1_Pooling/config.json
+	echo '[{"path": "", "type": "sentence_transformers.models.Transformer"},
+		{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]' >encoder/modules.json
+	echo '{"[MASK]": '$(($(grep -nxF '[MASK]' encoder/vocab.txt | cut -d : -f 1) - 1))'}' >encoder/added_tokens.json
 }
 
 # Those that tests/stored lacks.
