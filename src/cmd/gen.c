@@ -51,12 +51,23 @@ static bool needs_loop_penalty(const Predictor *p, Sampling s)
 	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !cli_given("no-repeat");
 }
 
+static void take_search(Decoding *d, const GenerationConfig *config)
+{
+	if (!config->beam)
+		return;
+	if (!cli_given("beam") && !cli_given("temperature") && d->sampling.temperature == 0)
+		d->beam = MAX(config->beam, d->outputs);
+	if (!cli_given("length-penalty"))
+		d->length_penalty = config->length_penalty;
+}
+
 /* Fills in what the command line left open. */
 static void take_defaults(GenerateOptions *o, const Predictor *p)
 {
 	const GenerationConfig given = o->config;
 
 	o->config = generation_defaults(p);
+	take_search(&o->decoding, &o->config);
 	o->config.max_tokens = cli_given("max-tokens") ? given.max_tokens : MAX(o->config.max_tokens, o->min_tokens);
 	if (cli_given("max-tokens"))
 		o->config.max_ratio = 0;
@@ -160,14 +171,15 @@ int main(int argc, char **argv)
 		{'p', "prompt", "answer this instead of the input; may be repeated", OPT_LIST(&prompts, "TEXT")},
 		{0, "no-prompt", "print only the continuation", OPT_FLAG(&o.no_prompt)},
 		{0, "verbatim", "never cut or lower-case a prompt's words", OPT_FLAG(&o.verbatim)},
-		{0, "beam", "continuations kept at each step", OPT_INT(&d->beam, 1, 1024)},
+		{0, "beam", "continuations kept at each step, unless the model has its own",
+	         OPT_INT(&d->beam, 1, GENERATION_MAX_BEAM)},
 		{0, "length-penalty", "rank by log-probability over length to this power",
 	         OPT_REAL(&d->length_penalty, 0, 10)},
 		{0, "temperature", "sample; 0 is greedy, 1 with --top-k or --top-p alone",
 	         OPT_REAL(&d->sampling.temperature, 0, 1000)},
 		{0, "top-k", "sample among this many best words; 0 for all", OPT_INT(&d->sampling.top_k, 0, 1 << 24)},
 		{0, "top-p", "sample among the best words that hold this much", OPT_REAL(&d->sampling.top_p, 0, 1)},
-		{'n', "outputs", "lines for each prompt", OPT_INT(&d->outputs, 1, 1024)},
+		{'n', "outputs", "lines for each prompt", OPT_INT(&d->outputs, 1, GENERATION_MAX_BEAM)},
 		{0, "min-tokens", "fewest new tokens", OPT_INT(&o.min_tokens, 0, 1e6)},
 		{0, "max-tokens", "most new tokens (default: as the model's targets need, and at least 100)",
 	         OPT_INT(&o.config.max_tokens, 1, GENERATION_MAX_TOKENS)},

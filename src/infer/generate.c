@@ -89,11 +89,10 @@ static const char *write_summary(Generator *g, Span text, Span later_fields)
 }
 
 /* A tagger writes a label for each word, and an empty source gets an empty target. */
-static Prompt prompt_of(const Generator *g, Example *e)
+static Prompt prompt_of(const Generator *g, const Example *e, Sequence s)
 {
 	const GenerateOptions *o = g->options;
 	const Task task = e->processor->task;
-	const Sequence s = example_sequence(e, 0);
 	const int source = MAX(0, MAX(s.source_length, e->prompt) - 1); /* without the token that ends it */
 	const int scaled = (int)MIN(o->config.max_ratio * source, GENERATION_MAX_TOKENS);
 	const bool is_fixed = task_gives_labels(task) || (task_takes_pairs(task) && !source);
@@ -103,25 +102,41 @@ static Prompt prompt_of(const Generator *g, Example *e)
 	                .max_tokens = is_fixed ? source : MAX(o->config.max_tokens, scaled)};
 }
 
-const char *generator_add(Generator *g, Span line)
+Example *generator_example(Generator *g)
+{
+	QueuedLine *l = &g->lines[g->count];
+
+	l->echo.count = l->later_fields.count = 0;
+	example_begin(&l->example, g->predictor->processor);
+	return &l->example;
+}
+
+void generator_queue(Generator *g, Sequence s)
 {
 	const Decoding *d = &g->options->decoding;
+
+	g->tokens += MIN(MAX(s.source_length - 1, 0) + s.to - 1, BATCH_TOKENS);
+	g->prompts[g->count] = prompt_of(g, &g->lines[g->count].example, s);
+	g->count++;
+	if ((g->count + 1) * MAX(d->beam, d->outputs) > g->predictor->batch_size || g->tokens >= BATCH_TOKENS)
+		generator_flush(g);
+}
+
+const char *generator_add(Generator *g, Span line)
+{
 	QueuedLine *l = &g->lines[g->count];
 	Span rest = line, prompt = line;
 
 	span_field(&rest, '\t', &prompt);
 	if (g->summariser)
 		return write_summary(g, prompt, span_skip(line, prompt.size));
-	l->echo.count = l->later_fields.count = 0;
+	Example *e = generator_example(g);
+
 	buffer_add(&l->later_fields, span_skip(line, prompt.size));
-	example_begin(&l->example, g->predictor->processor);
-	prompt_read(&g->reader, prompt, &l->example, &l->echo);
-	if (example_is_too_long(&l->example))
+	prompt_read(&g->reader, prompt, e, &l->echo);
+	if (example_is_too_long(e))
 		return PROMPT_TOO_LONG;
-	g->tokens += (int)MIN(l->example.source.ids.count + l->example.target.ids.count - 1, BATCH_TOKENS);
-	g->prompts[g->count++] = prompt_of(g, &l->example);
-	if ((g->count + 1) * MAX(d->beam, d->outputs) > g->predictor->batch_size || g->tokens >= BATCH_TOKENS)
-		generator_flush(g);
+	generator_queue(g, example_sequence(e, 0));
 	return NULL;
 }
 

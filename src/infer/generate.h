@@ -28,5 +28,10 @@ GenerationConfig generation_defaults(const Predictor *p);
 Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out); /* borrows all; p may be NULL */
 /* Queues a line, and answers the queue if it is full. Returns NULL, or what is wrong with the line. */
 const char *generator_add(Generator *g, Span line);
+/* The two steps of generator_add, for a record that is already in the ids of a model that writes text. The example
+ * has been begun. The sequence is example_sequence's of it, or else borrowed until the queue is answered.
+ */
+Example *generator_example(Generator *g);
+void generator_queue(Generator *g, Sequence s);
 void generator_flush(Generator *g);           /* answers the queue */
 GenerateCounts generator_close(Generator *g); /* after a last flush */

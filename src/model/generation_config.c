@@ -14,6 +14,8 @@ GenerationOptions generation_options(GenerationConfig *g)
 		{.name = "after-stop", .value = OPT_CHOICE(&g->after_stop, after_stop)},
 		{.name = "sentences", .value = OPT_INT(&g->sentences, 0, GENERATION_MAX_TOKENS)},
 		{.name = "no-repeat", .value = OPT_INT(&g->no_repeat, 0, GENERATION_MAX_TOKENS)},
+		{.name = "beam", .value = OPT_INT(&g->beam, 1, GENERATION_MAX_BEAM)},
+		{.name = "length-penalty", .value = OPT_REAL(&g->length_penalty, 0, 10)},
 	}};
 }
 
@@ -24,11 +26,13 @@ void generation_config_store(const GenerationConfig *g, FrameWriter *w)
 	Buffer text = {0};
 	char key[KEY_SIZE];
 
+	if (!g->beam)
+		copy.length_penalty = -1; /* what is out of its range is not set */
 	for (const Option *o = options.at; o->name; o++) {
 		text.count = 0;
-		option_format(&o->value, &text);
 		snprintf(key, sizeof key, "gen.%s", o->name);
-		frame_put_text(w, key, "%.*s", (int)text.count, text.at);
+		if (option_format(&o->value, &text))
+			frame_put_text(w, key, "%.*s", (int)text.count, text.at);
 	}
 	free(text.at);
 }

@@ -8,7 +8,7 @@
 #include "ngram/repeats.h"
 #include "text/after_stop.h"
 
-enum { GENERATION_MAX_TOKENS = 1000000, GENERATION_OPTIONS = 7 };
+enum { GENERATION_MAX_TOKENS = 1000000, GENERATION_MAX_BEAM = 1024, GENERATION_OPTIONS = 9 };
 
 /* 0 means that nothing is known, and is the value of an entry that a file lacks. */
 typedef struct {
@@ -17,6 +17,8 @@ typedef struct {
 	Repeats free;             /* repeats up to these lengths are usual in the targets, so they are no loops */
 	int after_stop;           /* an AfterStop: what nearly all targets keep to */
 	int sentences, no_repeat; /* for choosing sentences: how many, and the n-gram that two must not share */
+	int beam;                 /* the width of the search, */
+	double length_penalty;    /* and how it ranks, which is known, and may be 0, whenever the width is known */
 } GenerationConfig;
 
 typedef struct {
