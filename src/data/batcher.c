@@ -121,7 +121,7 @@ int batcher_micro_batch(Batcher *b, int direction, int count, BatchPlace *at)
 		*sequence = whole;
 		if (b->network->bidirectional)
 			fit_prefixes(b->network, sequence, at->position, &rows_left);
-		else if (b->network->micro_batch && (rows_left -= whole.to) < 0 && taken)
+		else if (b->network->micro_batch && (rows_left -= whole.to + whole.source_length) < 0 && taken)
 			break;
 		taken += sequence->from < sequence->to;
 		at->position = sequence->to;

@@ -198,28 +198,56 @@ static Span joined(const Corpus *c, const Id *ids, uint32_t count, Buffer *text)
 	return buffer_span(text);
 }
 
-static void encode_records(Corpus *c, const Network *n, Entries records)
+/* A model that is taught an unknown piece would write that in place of the character. */
+static void refuse_unspellable(const Tokenizer *t, Span target, const char *kind, ptrdiff_t number)
 {
+	const Span character = t->unspellable ? t->unspellable(t, target) : span_of("");
+
+	if (character.size)
+		fail("%s record %td: the model's tokenizer cannot spell '%.*s' in its target: leave such records out, "
+		     "or "
+		     "start from a model of bytes, such as BART",
+		     kind, number, SPAN_SHOWN(character));
+}
+
+/* The ids that example_begin gives are not kept. */
+static void encode_records(Corpus *c, const Network *n, Entries records, const char *kind)
+{
+	const Processor *p = &n->processor;
 	Example e = {0};
 	Buffer text = {0};
 
 	for (Entry *entry = records.at; entry != records.at + records.count; entry++) {
 		const Id *ids = corpus_ids(c, *entry);
+		const ptrdiff_t number = entry - records.at + 1;
 
-		example_begin(&e, &n->processor);
+		example_begin(&e, p);
+		const size_t source_start = e.source.ids.count, target_start = e.target.ids.count;
+
 		if (entry->source)
 			example_add_source(&e, joined(c, ids, entry->source, &text));
-		example_add_target(&e, joined(c, ids + entry->source, entry->target, &text));
-		const size_t count = e.target.ids.count - 1;
+		const size_t source = e.source.ids.count - source_start, prompt = e.target.ids.count - target_start;
 
+		example_add_target(&e, joined(c, ids + entry->source, entry->target, &text));
+		const size_t count = e.target.ids.count - target_start;
+
+		if (p->task == TASK_SEQ2SEQ)
+			refuse_unspellable(p->target_tokenizer, buffer_span(&text), kind, number);
+		if (p->task == TASK_SEQ2SEQ && example_is_too_long(&e))
+			fail("%s record %td has a field of %zu pieces, and the limit is %zu (tok --max-tokens shortens "
+			     "fields)",
+			     kind, number, MAX(source, count), (size_t)p->max_words - source_start);
 		if (entry->source && count >= (size_t)n->context)
 			fail("%s record %td has %zu pieces, and the limit for a pair is %d (tok --max-tokens shortens "
 			     "fields)",
-			     records.at == c->train.at ? "training" : "held-out", entry - records.at + 1, count,
-			     n->context - 1);
-		spool_ids(c, entry, e.target.ids.at + 1, count);
-		entry->source = (uint32_t)e.prompt;
-		entry->target = (uint32_t)count - entry->source;
+			     kind, number, count, n->context - 1);
+		c->scratch.count = 0;
+		for (size_t i = 0; i < source + count; i++)
+			ARRAY_PUSH(c->scratch, i < source ? e.source.ids.at[source_start + i]
+			                                  : e.target.ids.at[target_start + i - source]);
+		spool_ids(c, entry, c->scratch.at, c->scratch.count);
+		entry->source = (uint32_t)(source + prompt);
+		entry->target = (uint32_t)(count - prompt);
 	}
 	example_free(&e);
 	free(text.at);
@@ -227,8 +255,8 @@ static void encode_records(Corpus *c, const Network *n, Entries records)
 
 void corpus_encode(Corpus *c, const Network *n)
 {
-	encode_records(c, n, c->train);
-	encode_records(c, n, c->held_out);
+	encode_records(c, n, c->train, "training");
+	encode_records(c, n, c->held_out, "held-out");
 	c->encoded = true;
 }
 
@@ -270,14 +298,17 @@ Sequence corpus_sequence(Corpus *c, const Processor *processor, Entry entry, Str
 	const uint32_t first = part.reversed ? entry.target - part.from - count : part.from;
 
 	example_begin(e, processor);
-	e->prompt = (int)prompt; /* a pair is never taken from its middle, so its prompt lies straight before `first` */
+	if (processor->task == TASK_PROMPTED)
+		e->prompt = (int)prompt;
 	if (!c->encoded)
 		add_source(c, entry, e);
+	/* A pair is never taken from its middle, so an encoded source lies straight before `first`. */
 	const Id *ids = read_ids(c, entry.offset + entry.source - prompt + first, prompt + count);
 
 	for (uint32_t i = 0; i < prompt + count; i++)
 		if (c->encoded)
-			encoding_add_id(&e->target, ids[i]);
+			encoding_add_id(i < prompt && processor->task == TASK_SEQ2SEQ ? &e->source : &e->target,
+			                ids[i]);
 		else
 			example_add_target(e, vocab_word(&c->words, ids[part.reversed ? count - 1 - i : i]));
 	if (part.to > entry.target)

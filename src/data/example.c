@@ -11,12 +11,17 @@ void example_begin(Example *e, const Processor *processor)
 	encoding_clear(&e->source);
 	encoding_clear(&e->target);
 	table_clear(&e->oov);
-	e->prompt = 0;
+	e->prompt = MAX(0, processor->decoder_prompt.count - 1);
 	e->vectors.count = 0;
 	e->source.oov = e->target.oov = processor->copies ? &e->oov : NULL;
 	e->source.adds_oov = true;
 	(has_source(e) ? &e->source : &e->target)->keeps_words = processor->reads_words;
-	encoding_add_id(&e->target, processor->target_tokenizer->bos);
+	if (has_source(e) && processor->tokenizer->adds_bos)
+		encoding_add_id(&e->source, processor->tokenizer->bos);
+	if (!processor->decoder_prompt.count)
+		encoding_add_id(&e->target, processor->target_tokenizer->bos);
+	for (int i = 0; i < processor->decoder_prompt.count; i++)
+		encoding_add_id(&e->target, processor->decoder_prompt.ids[i]);
 }
 
 void example_add_source(Example *e, Span text)

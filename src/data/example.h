@@ -7,8 +7,8 @@ typedef struct {
 	const Processor *processor;
 	Encoding source, target; /* the target starts with bos; a one-field text is a target */
 	Table oov;               /* the source's unknown words, if the model copies */
-	int prompt;              /* for TASK_PROMPTED, the ids after bos that stand for the source */
-	ARRAY(float) vectors;    /* filled by the caller, if a stream brought them */
+	int prompt; /* the target's ids after the first that are given: a source as a prompt, or a forced bos */
+	ARRAY(float) vectors; /* filled by the caller, if a stream brought them */
 } Example;
 
 /* {0} is ready for example_begin, and must not move after it. The source is added first. A tokenizer of words may get a

@@ -13,12 +13,20 @@ typedef enum {
 
 enum { MAX_TEXT_WORDS = 1 << 28 /* for a model whose cost for each word does not grow with the text */ };
 
+/* The ids that a decoder is fed before it predicts any: its start, then the bos that BART is made to write first. */
+typedef struct {
+	Id ids[2];
+	int count; /* 0 for the tokenizer's bos alone */
+} DecoderPrompt;
+
 typedef struct {
 	Task task;
 	Tokenizer *tokenizer, *target_tokenizer; /* the same one, unless the targets are labels */
 	bool copies;                             /* a target may use its source's unknown words */
 	bool reads_words;                        /* the network needs Sequence.words */
 	int max_words;                           /* in a field */
+	int positions; /* the ids, special ones too, that a pretrained transformer learnt to read at once; else 0 */
+	DecoderPrompt decoder_prompt;
 } Processor;
 
 static inline bool task_takes_pairs(Task task)
