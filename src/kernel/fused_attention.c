@@ -24,6 +24,8 @@ typedef struct {
 	Mat queries, result;
 	RowView keys, values;
 	const Interval *ranges;
+	Mat bias; /* the head's row of a DistanceBias, or of its gradient; it may be absent */
+	const int *positions;
 } Block;
 
 static Mat scratch_mat(Floats *floats, int rows, int cols)
@@ -32,7 +34,7 @@ static Mat scratch_mat(Floats *floats, int rows, int cols)
 	return mat_of(floats->at, rows, cols);
 }
 
-static Block block_of(AttentionOperands x, FusedAttention a, Interval queries, int head)
+static Block block_of(AttentionOperands x, FusedAttention a, Interval queries, int head, Mat bias)
 {
 	const int width = x.queries.cols / a.keys.heads, count = queries.to - queries.from;
 
@@ -40,7 +42,21 @@ static Block block_of(AttentionOperands x, FusedAttention a, Interval queries, i
 	               .result = mat_cols(mat_rows(x.result, queries.from, count), head * width, width),
 	               .keys = attention_seen(x.keys, queries.to - 1, head, a.keys),
 	               .values = attention_seen(x.values, queries.to - 1, head, a.values),
-	               .ranges = a.keys.ranges + queries.from};
+	               .ranges = a.keys.ranges + queries.from,
+	               .bias = bias,
+	               .positions = bias.data ? a.bias.positions + queries.from : NULL};
+}
+
+/* The part of the bias that lies beside the scores of one query. */
+static Mat bias_for(Block x, int query)
+{
+	return mat_cols(x.bias, x.bias.cols / 2 - x.positions[query], x.keys.mat.rows);
+}
+
+static void add_bias(Mat scores, Block x)
+{
+	for (int i = 0; x.bias.data && i < scores.rows; i++)
+		mat_add(mat_rows(scores, i, 1), 1, bias_for(x, i));
 }
 
 static Mat contiguous(Floats *floats, RowView v)
@@ -64,6 +80,7 @@ static Mat weights_of(Scratch *s, Block x, float scale)
 
 	matmul_bias(weights, x.queries, packed(s, contiguous(&s->keys, x.keys), true), NULL);
 	mat_sum(weights, (Mat){0}, scale, weights);
+	add_bias(weights, x);
 	for (int i = 0; i < weights.rows; i++)
 		for (int j = x.ranges[i].to - x.ranges[i].from; j < weights.cols; j++)
 			mat_row(weights, i)[j] = -INFINITY;
@@ -88,6 +105,7 @@ static void forward_one(Scratch *s, Block x, float scale, Mask mask)
 
 	mat_fill(weights, 0);
 	attention_dot(weights, x.queries, x.keys.mat, (AttentionRanges){x.ranges, 1, 1, scale, &x.keys});
+	add_bias(weights, x);
 	mat_softmax(weights, weights, 1);
 	mat_fill(x.result, 0);
 	attention_read(x.result, dropped(s, weights, mask), x.values.mat,
@@ -113,12 +131,14 @@ static void backward(Scratch *s, Block x, Block d, float scale, Mask mask)
 		mat_drop(d_weights, (Mat){0}, d_weights, mask);
 	mat_fill(d_scores, 0);
 	mat_softmax_backward(d_scores, d_weights, weights, 1);
+	for (int i = 0; d.bias.data && i < d_scores.rows; i++)
+		mat_add(bias_for(d, i), 1, mat_rows(d_scores, i, 1));
 	mat_sum(d_scores, (Mat){0}, scale, d_scores);
 	matmul_add(d.queries, d_scores, packed(s, x.keys.mat, false));
 	matmul_add_tn(d.keys.mat, d_scores, packed(s, x.queries, false));
 }
 
-/* `number` counts the heads of all the sequences, and gives each a dropout mask of its own. */
+/* `number` counts the heads of all the sequences, and gives each a dropout mask and a row of a.bias.grad of its own. */
 static void run_head(Scratch *s, AttentionOperands x, const AttentionOperands *d, FusedAttention a, Interval sequence,
                      int number)
 {
@@ -126,12 +146,14 @@ static void run_head(Scratch *s, AttentionOperands x, const AttentionOperands *d
 
 	for (Interval part = {.to = sequence.from}; part.to < sequence.to;) {
 		part = (Interval){part.to, MIN(part.to + BLOCK_QUERIES, sequence.to)};
+		const Block x_part = block_of(x, a, part, head, mat_rows(a.bias.value, head, 1));
+
 		a.dropout.seed = hash_pair(a.dropout.seed, (uint64_t)number);
 		if (d)
-			backward(s, block_of(x, a, part, head), block_of(*d, a, part, head), a.keys.scale, a.dropout);
+			backward(s, x_part, block_of(*d, a, part, head, mat_rows(a.bias.grad, number, 1)), a.keys.scale,
+			         a.dropout);
 		else
-			(part.to - part.from > 1 ? forward : forward_one)(s, block_of(x, a, part, head), a.keys.scale,
-			                                                  a.dropout);
+			(part.to - part.from > 1 ? forward : forward_one)(s, x_part, a.keys.scale, a.dropout);
 	}
 }
 
@@ -146,6 +168,11 @@ void fused_attention(AttentionOperands x, const AttentionOperands *gradients, Fu
 			assert(!i || a.keys.ranges[i].from >= a.keys.ranges[i - 1].to);
 			sequences[count++].from = i;
 		}
+	const Mat d_bias = gradients ? a.bias.grad : (Mat){0};
+
+	/* Each sequence has a gradient of the bias to itself, so that their sum does not depend on the threads. */
+	a.bias.grad = mat_of(d_bias.data ? NEW(float, (size_t)count *mat_size(d_bias)) : NULL, count * d_bias.rows,
+	                     d_bias.cols);
 #pragma omp parallel
 	{
 		Scratch s = {0};
@@ -161,5 +188,8 @@ void fused_attention(AttentionOperands x, const AttentionOperands *gradients, Fu
 		free(s.keys.at);
 		free(s.values.at);
 	}
+	for (int i = 0; d_bias.data && i < count; i++)
+		mat_add(d_bias, 1, mat_rows(a.bias.grad, i * d_bias.rows, d_bias.rows));
+	free(a.bias.grad.data);
 	free(sequences);
 }

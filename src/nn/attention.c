@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "kernel/fused_attention.h"
 #include "kernel/softmax.h"
 #include "nn/ops.h"
 
@@ -159,7 +158,8 @@ static Tensor *fused(Tape *t, Attention a)
 {
 	const FusedAttention *how =
 		TAPE_KEEP(t, FusedAttention, .keys = key_ranges(a), .values = ranges_of(a, a.values, 1),
-	                  .dropout = {(float)a.dropout, a.dropout > 0 ? random_bits(&t->random) : 0, NULL});
+	                  .dropout = {(float)a.dropout, a.dropout > 0 ? random_bits(&t->random) : 0, NULL},
+	                  .bias = a.by_distance);
 	const Node op = {fused_backward,
 	                 tape_tensor(t, a.keys.count, a.queries->value.cols),
 	                 {a.queries, a.keys.rows, a.values.rows},
@@ -174,6 +174,7 @@ Attended attention(Tape *t, Attention a)
 {
 	if (!a.keep_weights && !a.bias)
 		return (Attended){.output = fused(t, a)};
+	assert(!a.by_distance.value.data);
 	Tensor *scores = a.bias ? add(t, scores_of(t, a), 1, a.bias) : scores_of(t, a);
 	Tensor *weights = softmax(t, scores, a.heads);
 

@@ -1,6 +1,6 @@
 /* attention.h: scaled dot-product attention, and its two halves for pointers and weighted sums. */
 #pragma once
-#include "kernel/attention.h"
+#include "kernel/fused_attention.h"
 #include "nn/tape.h"
 
 /* The rows that each of `count` queries may look at. */
@@ -13,12 +13,13 @@ typedef struct {
 
 typedef struct {
 	Tensor *queries;
-	Context keys, values; /* with the same ranges */
-	int heads, kv_heads;  /* 0 key-value heads means one for each head */
-	float scale;          /* 0 means 1 / sqrt(a head's width) */
-	Tensor *bias;         /* added to the scores, or NULL */
-	double dropout;       /* on the weights */
-	bool keep_weights;    /* without this or a bias, ranges must suit fused_attention, which is then used */
+	Context keys, values;     /* with the same ranges */
+	int heads, kv_heads;      /* 0 key-value heads means one for each head */
+	float scale;              /* 0 means 1 / sqrt(a head's width) */
+	Tensor *bias;             /* added to the scores, or NULL */
+	DistanceBias by_distance; /* likewise, but only where fused_attention is used */
+	double dropout;           /* on the weights */
+	bool keep_weights;        /* without this or a bias, ranges must suit fused_attention, which is then used */
 } Attention;
 
 typedef struct {

@@ -1,9 +1,10 @@
 /* Each op's gradient against finite differences. */
 #include "gradient.h"
 
-#include "nn/attention.h"
+#include "kernel/rope.h"
 #include "nn/loss.h"
 #include "nn/recur.h"
+#include "nn/transformer_ops.h"
 
 enum { ROWS = 7, COLS = 4, MANY_ROWS = 600 };
 
@@ -76,6 +77,12 @@ static void check(Op *op, Loss *loss)
 	X(attention_biased, ATTEND(in->x, in->z, in->z, windows, .heads = 2, .bias = columns(t, in->gates, 0, 6)))     \
 	X(sigmoid, activate(t, in->x, SIGMOID))                                                                        \
 	X(layer_norm, layer_norm(t, in->x, (Norm){in->row, in->row2, 1e-5f}))                                          \
+	X(rms_norm, rms_norm(t, in->x, (Norm){.gain = in->row, .epsilon = 1e-5f}))                                     \
+	X(multiply, multiply(t, in->x, multiply(t, in->x, in->z)))                                                     \
+	X(rope, rope(t, in->gates, turns_of(t)))                                                                       \
+	X(relative_bias, ATTEND(in->x, in->z, in->x, wholes, .heads = 4, .by_distance = bias_of(t, in->tall, true)))   \
+	X(relative_bias_causal, ATTEND(in->x, in->z, in->x, prefixes, .heads = 4, .dropout = 0.3,                      \
+	                               .by_distance = bias_of(t, in->square, false)))                                  \
 	X(dropout, dropout(t, in->x, 0.4, NULL))                                                                       \
 	X(gather, gather(t, in->x, repeats, 3, 2))                                                                     \
 	X(pool, pool(t, in->x, windows, ROWS))                                                                         \
@@ -99,6 +106,20 @@ static void check(Op *op, Loss *loss)
 #define LIST_TEST(name, expression) cmocka_unit_test(gradient_of_##name),
 
 static const int repeats[] = {NO_ROW, 1, 1, 6, 0, 1};
+static const int places[ROWS] = {0, 1, 0, 1, 2, 3, 0};
+
+static Mat turns_of(Tape *t)
+{
+	const Mat turns = tape_mat(t, ROWS, 2 * COLS);
+
+	rope_turns(turns, places, 10);
+	return turns;
+}
+
+static DistanceBias bias_of(Tape *t, Tensor *table, bool both_ways)
+{
+	return relative_bias(t, (RelativeBias){.table = table, .max_distance = 9, .both_ways = both_ways}, places, 4);
+}
 
 OPS(DEFINE_TEST)
 
@@ -124,6 +145,41 @@ static double fused_loss(Tape *t, const void *context)
 TEST(gradient_of_softmax_loss)
 {
 	check(NULL, fused_loss);
+}
+
+/* The sources span several tiles and end inside one. The beam on the first is wider than one task takes. */
+TEST(a_beam_that_shares_a_source_attends_as_each_query_would)
+{
+	enum { QUERIES = 21, SHARING = 19, FIRST = 37, ALL = 42, WIDTH = 12 };
+	Weights w = {0};
+	Tape tape = {0}, *t = &tape;
+	Tensor *q = weights_add(&w, QUERIES, WIDTH, 0, "q"), *k = weights_add(&w, ALL, WIDTH, 0, "k"),
+	       *v = weights_add(&w, ALL, WIDTH, 0, "v");
+	Interval ranges[QUERIES];
+	RowView keys[QUERIES], values[QUERIES];
+
+	weights_allocate(&w);
+	scramble(&w, 0.7f);
+	for (int i = 0; i < QUERIES; i++) {
+		ranges[i] = i < SHARING ? (Interval){.from = 0, .to = FIRST} : (Interval){.from = FIRST, .to = ALL};
+		keys[i] = (RowView){.mat = mat_rows(k->value, ranges[i].from, ranges[i].to - ranges[i].from)};
+		values[i] = (RowView){.mat = mat_rows(v->value, ranges[i].from, ranges[i].to - ranges[i].from)};
+	}
+	Attention a = {.queries = q,
+	               .keys = {.rows = k, .ranges = ranges, .count = QUERIES},
+	               .values = {.rows = v, .ranges = ranges, .count = QUERIES},
+	               .heads = 3,
+	               .scale = 0.6f};
+	const Mat expected = attention(t, a).output->value;
+
+	a.keys.cached = keys;
+	a.values.cached = values;
+	const Mat found = cached_source_attention(t, a)->value;
+
+	mat_add(found, -1, expected);
+	assert_true(mat_sum_squares(expected) > 1 && mat_sum_squares(found) < 1e-10);
+	tape_free(t);
+	weights_free(&w);
 }
 
 /* Each key-value head is given twice to the reference, which so needs no grouping. */
@@ -153,6 +209,7 @@ TEST(both_attention_kernels_agree_with_repeated_heads)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {OPS(LIST_TEST) cmocka_unit_test(gradient_of_softmax_loss),
+	                                   cmocka_unit_test(a_beam_that_shares_a_source_attends_as_each_query_would),
 	                                   cmocka_unit_test(both_attention_kernels_agree_with_repeated_heads)};
 
 	kernel_start(1);
