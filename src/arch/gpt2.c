@@ -5,13 +5,13 @@
 #define EMBEDDING "wte.weight"
 #define OUTPUT "lm_head.weight"
 
-static void build_block(Network *n, const Transformer *t, TransformerBlock *block, const char *stem)
+static void build_block(Network *n, Transformer *t, TransformerBlock *block, const char *stem)
 {
 	const int width = n->hparams.transformer.width, ffn = n->hparams.transformer.ffn_width;
 
-	block->attention_norm = transformer_norm(n, stem, "ln_1");
-	block->qkv = transformer_linear(n, t, stem, "attn.c_attn", width, 3 * width);
-	block->attention_output = transformer_linear(n, t, stem, "attn.c_proj", width, width);
+	block->self.norm = transformer_norm(n, stem, "ln_1");
+	block->self.qkv = transformer_linear(n, t, stem, "attn.c_attn", width, 3 * width);
+	block->self.output = transformer_linear(n, t, stem, "attn.c_proj", width, width);
 	block->ffn_norm = transformer_norm(n, stem, "ln_2");
 	block->ffn_up = transformer_linear(n, t, stem, "mlp.c_fc", width, ffn);
 	block->ffn_down = transformer_linear(n, t, stem, "mlp.c_proj", ffn, width);
@@ -29,12 +29,7 @@ static void build(Network *n)
 	n->context = c->positions;
 	n->processor.task = c->prompted ? TASK_PROMPTED : TASK_LM;
 	if (!n->options.headless)
-		transformer_head_build(n, OUTPUT, NULL);
-}
-
-static Features forward(const Batch *b, const Network *n)
-{
-	return (Features){.x = n->hidden_states(b, n)};
+		transformer_head_build(n, OUTPUT, NULL, NULL);
 }
 
 const Architecture gpt2_architecture = {
@@ -51,5 +46,5 @@ const Architecture gpt2_architecture = {
                                                   .embedding = EMBEDDING,
                                                   .output = OUTPUT},
 	.build = build,
-	.forward = forward,
+	.forward = transformer_forward,
 };

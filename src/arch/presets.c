@@ -15,8 +15,7 @@ const SizePreset lm_presets[] = {
 };
 
 const SizePreset fine_tuning_presets[] = {
-	{0, SETTINGS(TRAIN(weight_decay, 0.01), TRAIN(lr, 1e-4), TRAIN(cooldown, 0.9), TRAIN(batch, 8),
-                     TRAIN(epochs, 3), TRAIN(patience, 2))},
+	{0, SETTINGS(FINE_TUNING_SETTINGS, TRAIN(lr, 1e-4))},
 	{1000000, SETTINGS(TRAIN(batch, 32), TRAIN(epochs, 1))},
 	{0},
 };

@@ -26,13 +26,22 @@
 #define FINE_TUNING_PAPER                                                                                              \
 	TRAIN(dropout.hidden, 0.1), TRAIN(lr, 5e-5), TRAIN(cooldown, 1), TRAIN(batch, 8), FIXED_EPOCHS(3)
 
-#define TRANSFORMER_SETTINGS(of_layers, of_width, of_heads, of_ffn, of_positions)                                      \
+#define FINE_TUNING_SETTINGS                                                                                           \
+	TRAIN(weight_decay, 0.01), TRAIN(cooldown, 0.9), TRAIN(batch, 8), TRAIN(epochs, 3), TRAIN(patience, 2)
+
+/* These take the keys in config.json. TRANSFORMER_SHAPE is for an architecture that has the rest in its own way. */
+#define TRANSFORMER_SHAPE(of_layers, of_width, of_heads, of_ffn)                                                       \
 	CONFIG(layers, of_layers, .lowest = 1, .highest = 1024),                                                       \
 		CONFIG(width, of_width, .lowest = 1, .highest = 1 << 16),                                              \
 		CONFIG(heads, of_heads, .lowest = 1, .highest = 1 << 16),                                              \
 		CONFIG(ffn_width, of_ffn, .value = -1, .lowest = 1, .highest = 1 << 18),                               \
+		CONFIG(vocab_size, "vocab_size", .lowest = 1, .highest = 1 << 24), TRAIN(freeze, 0)
+#define TRANSFORMER_SETTINGS(of_layers, of_width, of_heads, of_ffn, of_positions)                                      \
+	TRANSFORMER_SHAPE(of_layers, of_width, of_heads, of_ffn),                                                      \
 		CONFIG(positions, of_positions, .lowest = 8, .highest = 1 << 16),                                      \
-		CONFIG(vocab_size, "vocab_size", .lowest = 1, .highest = 1 << 24),                                     \
-		CONFIG(tied, "tie_word_embeddings", .value = true), TRAIN(freeze, 0), TRAIN(dropout.hidden, 0.1)
+		CONFIG(tied, "tie_word_embeddings", .value = true), TRAIN(dropout.hidden, 0.1)
+#define DECODER_PROMPT_SETTINGS(usual_start)                                                                           \
+	CONFIG(decoder_start, "decoder_start_token_id", .value = (usual_start), .highest = 1 << 24),                   \
+		CONFIG(forced_bos, "forced_bos_token_id", .value = -1, .highest = 1 << 24)
 
 extern const SizePreset lm_presets[], fine_tuning_presets[];

@@ -33,8 +33,8 @@ int main(int argc, char **argv)
 	bool dump = false, npy = false;
 	int pooling = POOL_NONE, layer = LAYER_LAST, precision = PRECISION_32, threads = 0;
 	const Option options[] = {
-		{0, "model", "add contextual vectors from this bilm, BERT or GPT-2", OPT_TEXT(&model, "MODEL")},
-		{0, "layer", "the layer of BERT or GPT-2 (default: the last)", OPT_INT(&layer, 0, 1024)},
+		{0, "model", "add contextual vectors from this bilm or transformer", OPT_TEXT(&model, "MODEL")},
+		{0, "layer", "the layer of a transformer (default: the last)", OPT_INT(&layer, 0, 1024)},
 		precision_option(&precision),
 		{0, "vectors", "add static vectors: GloVe, word2vec or fastText text", OPT_TEXT(&table, "FILE")},
 		{0, "pool", "one vector a record", OPT_CHOICE(&pooling, poolings)},

@@ -30,8 +30,8 @@ BertAligner *bert_aligner_open(const char *model_path, int *layer, Precision pre
 	                                                .precision = precision,
 	                                                .headless = true,
 	                                                .layer = *layer < 0 ? LAYER_FOR_SCORES : *layer});
-	if (!m->model->network.bidirectional)
-		fail("%s: BERTScore needs a BERT model", model_path);
+	if (!m->model->network.bidirectional || !m->model->network.processor.tokenizer->adds_bos)
+		fail("%s: BERTScore needs a BERT model, or RoBERTa, DistilBERT or BART", model_path);
 	*layer = m->model->network.vectors_out.depth - 1;
 	m->reader = reader;
 	m->systems = systems;
@@ -60,7 +60,7 @@ static void take_lines(BertAligner *m)
 static Sequence sequence_of(BertAligner *m, Span text)
 {
 	const Tokenizer *t = m->model->network.processor.tokenizer;
-	const size_t most = (size_t)m->model->network.hparams.transformer.positions - 1;
+	const size_t most = (size_t)m->model->network.processor.positions - 1;
 	IdList *ids = &m->encoding.ids;
 
 	encoding_clear(&m->encoding);
@@ -152,8 +152,7 @@ void bert_aligner_close(BertAligner *m)
 {
 	if (m->shortened)
 		warning("BERTScore read only the first %d pieces of %zu text%s, as bert-score does",
-		        m->model->network.hparams.transformer.positions - 2, m->shortened,
-		        m->shortened == 1 ? "" : "s");
+		        m->model->network.processor.positions - 2, m->shortened, m->shortened == 1 ? "" : "s");
 	model_free(m->model);
 	tape_free(&m->tape);
 	encoding_free(&m->encoding);

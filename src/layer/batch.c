@@ -12,7 +12,7 @@ static Batch *sources_of(const Batch *b)
 		const Sequence *pair = &b->sequences[i];
 
 		sources[i] = (Sequence){.ids = pair->source,
-		                        .to = pair->from == 0 ? pair->source_length : 0,
+		                        .to = pair->from <= MAX(0, pair->origin) ? pair->source_length : 0,
 		                        .words = pair->words,
 		                        .word_count = pair->word_count,
 		                        .vectors = pair->vectors};

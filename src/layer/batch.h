@@ -41,6 +41,7 @@ typedef struct Batch {
 	const int *positions;  /* [rows] a row's position in that sequence */
 	struct Batch *sources; /* if the sequences have any: those of the ones that start here; the others are empty */
 	Context encoded;       /* then also, for each row, the encoder's output for its source */
+	Context just_encoded;  /* the same with a range for each of `sources`, and no rows if they are all empty */
 	Mat vectors;           /* [rows, width] from an embedder, if the sequences do not bring them */
 	CacheSlot first_slot;  /* above 0 for an embedder, whose slots follow those of the network that it serves */
 } Batch;

@@ -2,148 +2,152 @@
 
 #include "layer/softmax_head.h"
 
-enum { MICRO_BATCH_ROWS = 432 };
+/* In a pair, most rows are the source's, and the decoder's products need their share. */
+enum { MICRO_BATCH_ROWS = 432, PAIR_MICRO_BATCH_ROWS = 1296 };
 
-Linear transformer_linear(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out)
+static const char *dot_after(const char *stem)
 {
-	Tensor *w =
-		weights_add(&n->weights, t->by_input ? in : out, t->by_input ? out : in, 0, "%s.%s.weight", stem, part);
+	return *stem ? "." : "";
+}
+
+Linear transformer_unbiased(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out)
+{
+	Tensor *w = weights_add(&n->weights, t->by_input ? in : out, t->by_input ? out : in, 0, "%s%s%s.weight", stem,
+	                        dot_after(stem), part);
 
 	w->by_input = t->by_input;
 	if (n->options.inference && packed_floats(w->value, !w->by_input, n->options.precision))
 		w->storage = STORAGE_PACKED;
-	return (Linear){.w = w, .b = weights_add(&n->weights, 1, out, 0, "%s.%s.bias", stem, part)};
+	return (Linear){.w = w};
+}
+
+Linear transformer_linear(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out)
+{
+	Linear map = transformer_unbiased(n, t, stem, part, in, out);
+
+	map.b = weights_add(&n->weights, 1, out, 0, "%s%s%s.bias", stem, dot_after(stem), part);
+	return map;
+}
+
+Norm transformer_rms_norm(Network *n, const char *stem, const char *part)
+{
+	const TransformerConfig *c = &n->hparams.transformer;
+
+	return (Norm){.gain = weights_add(&n->weights, 1, c->width, 0, "%s%s%s.gain", stem, dot_after(stem), part),
+	              .epsilon = (float)c->epsilon};
 }
 
 Norm transformer_norm(Network *n, const char *stem, const char *part)
 {
-	char *name = string_printf("%s%s%s", stem, *stem ? "." : "", part);
-	const Norm norm = norm_new(n, name, n->hparams.transformer.width, (float)n->hparams.transformer.epsilon);
+	Norm norm = transformer_rms_norm(n, stem, part);
 
-	free(name);
+	norm.bias = weights_add(&n->weights, 1, norm.gain->value.cols, 0, "%s%s%s.bias", stem, dot_after(stem), part);
 	return norm;
 }
 
-void transformer_head_build(Network *n, const char *weight, const char *bias)
+void transformer_attention(Network *n, const Transformer *t, AttentionLayer *a, LinearBuilder *declare,
+                           const char *stem, const char *module, const char *const names[4])
+{
+	const TransformerConfig *c = &n->hparams.transformer;
+	const int inner = t->heads * t->head_width, shared = c->kv_heads > 0 ? c->kv_heads * t->head_width : inner;
+	char *name = string_printf("%s.%s", stem, module);
+
+	a->query = declare(n, t, name, names[0], c->width, inner);
+	a->key = declare(n, t, name, names[1], c->width, shared);
+	a->value = declare(n, t, name, names[2], c->width, shared);
+	a->output = declare(n, t, name, names[3], inner, c->width);
+	free(name);
+}
+
+void transformer_head_build(Network *n, const char *weight, const char *bias, Tensor *fixed_bias)
 {
 	const TransformerConfig *c = &n->hparams.transformer;
 	SoftmaxHead *h = ARENA_NEW(&n->arena, SoftmaxHead, 1);
 	Linear output = {.w = c->tied ? n->embedding
 	                              : weights_add(&n->weights, c->vocab_size, c->width, 0, "%s", weight)};
 
-	output.b = bias ? weights_add(&n->weights, 1, c->vocab_size, 0, "%s", bias) : NULL;
+	output.b = bias ? weights_add(&n->weights, 1, c->vocab_size, 0, "%s", bias) : fixed_bias;
 	*h = softmax_head(output, PRECISION_16);
 	n->head = &h->head;
 }
 
-static Tensor *embed(const Batch *b, const Network *n)
+/* A decoder has its encoder's shape wherever it has none of its own. */
+static void set_shape(Transformer *t, const TransformerConfig *c)
 {
-	const Transformer *body = n->body;
-	Tape *t = b->tape;
-	int *places = TAPE_NEW(t, int, b->rows), *first_type = TAPE_NEW(t, int, b->rows);
-
-	for (int i = 0; i < b->rows; i++) {
-		places[i] = b->positions[i] - b->sequences[b->sequence[i]].origin;
-		first_type[i] = 0;
-	}
-	Tensor *x = gather(t, n->embedding, (const int *)b->ids, b->rows, 1);
-
-	x = add(t, x, 1, gather(t, body->positions, places, b->rows, 1));
-	if (body->token_types)
-		x = add(t, x, 1, gather(t, body->token_types, first_type, b->rows, 1));
-	return dropout(t, body->embedding_norm.gain ? layer_norm(t, x, body->embedding_norm) : x, b->dropout.hidden,
-	               NULL);
+	t->layers = t->reads_source && c->decoder_layers > 0 ? c->decoder_layers : c->layers;
+	t->heads = t->reads_source && c->decoder_heads > 0 ? c->decoder_heads : c->heads;
+	t->ffn_width = t->reads_source && c->decoder_ffn_width > 0 ? c->decoder_ffn_width : c->ffn_width;
+	t->head_width = c->head_width > 0 ? c->head_width : c->width / t->heads;
 }
 
-static Tensor *self_attention(const Batch *b, const Network *n, const TransformerBlock *block, Tensor *x)
+static int depth_wanted(const Network *n, const Transformer *t)
 {
-	const int width = n->hparams.transformer.width, heads = n->hparams.transformer.heads,
-		  head_width = width / heads;
-	Tape *t = b->tape;
-	Tensor *qkv = block->qkv.w ? linear(t, x, block->qkv) : NULL;
-	Tensor *queries = qkv ? columns(t, qkv, 0, width) : linear(t, x, block->query);
-	Tensor *keys = qkv ? columns(t, qkv, width, width) : linear(t, x, block->key);
-	Tensor *values = qkv ? columns(t, qkv, 2 * width, width) : linear(t, x, block->value);
-	const Attention a = {.queries = queries,
-	                     .keys = batch_window(b, block->keys, keys, 0, n->bidirectional),
-	                     .values = batch_window(b, block->values, values, 0, n->bidirectional),
-	                     .heads = heads,
-	                     .scale = 1 / sqrtf((float)head_width),
-	                     .dropout = b->dropout.hidden};
+	const int layer = n->options.headless ? n->options.layer : LAYER_LAST;
 
-	return linear(t, attention(t, a).output, block->attention_output);
+	if (layer > t->layers)
+		fail_usage("--layer %d: the model has %d layers", layer, t->layers);
+	if (layer == LAYER_FOR_SCORES)
+		return t->scoring_layer ? t->scoring_layer : t->layers - t->layers / 4;
+	return layer == LAYER_LAST ? t->layers : layer;
 }
 
-static Tensor *feed_forward(const Batch *b, const Network *n, const TransformerBlock *block, Tensor *x)
+static void declare_slots(Network *n, AttentionLayer *a)
 {
-	return linear(b->tape, activate(b->tape, linear(b->tape, x, block->ffn_up), n->hparams.transformer.activation),
-	              block->ffn_down);
+	a->keys = network_slot(n);
+	a->values = network_slot(n);
 }
 
-static Tensor *run_block(const Batch *b, const Network *n, int number, Tensor *x)
-{
-	const Transformer *body = n->body;
-	const TransformerBlock *block = &body->blocks[number];
-	Tape *t = b->tape;
-
-	for (int half = 0; half < 2; half++) {
-		const Norm norm = half ? block->ffn_norm : block->attention_norm;
-		Tensor *branch = (half ? feed_forward : self_attention)(b, n, block,
-		                                                        body->pre_norm ? layer_norm(t, x, norm) : x);
-
-		x = add(t, x, 1, dropout(t, branch, b->dropout.hidden, NULL));
-		x = body->pre_norm ? x : layer_norm(t, x, norm);
-	}
-	return x;
-}
-
-/* Blocks that need no gradient are not recorded, and give their memory back one by one. */
 static Tensor *hidden_states(const Batch *b, const Network *n)
 {
-	const Transformer *body = n->body;
-	Tape *t = b->tape;
-	const bool recording = t->recording;
-	const int unrecorded = recording ? n->frozen_layers : body->depth;
-	Tensor *x = unrecorded ? tape_tensor(t, b->rows, n->hparams.transformer.width) : embed(b, n);
-	const ArenaMark mark = t->arena.top;
+	return transformer_run(b, n, n->body);
+}
 
-	t->recording = false;
-	if (unrecorded)
-		mat_copy(x->value, embed(b, n)->value);
-	for (int i = 0; i < unrecorded; i++) {
-		mat_copy(x->value, run_block(b, n, i, x)->value);
-		arena_release(&t->arena, mark);
-	}
-	t->recording = recording;
-	for (int i = unrecorded; i < body->depth; i++)
-		x = run_block(b, n, i, x);
-	return body->final_norm.gain && body->depth == n->hparams.transformer.layers
-	               ? layer_norm(t, x, body->final_norm)
-	               : x;
+static void become_body(Network *n, const Transformer *t)
+{
+	const TransformerConfig *c = &n->hparams.transformer;
+
+	n->body = t;
+	n->micro_batch = n->processor.task == TASK_SEQ2SEQ ? PAIR_MICRO_BATCH_ROWS : MICRO_BATCH_ROWS;
+	n->processor.positions = t->positions ? t->positions->value.rows - t->first_position : c->positions;
+	n->bidirectional = t->bidirectional;
+	n->hidden_states = hidden_states;
+	n->vectors_out = (VectorLayout){.directions = 1, .layers = 1, .units = c->width, .depth = 1 + t->depth};
+}
+
+/* The encoder was the body, and what is true of it is not true of the whole. */
+static void become_decoder(Network *n)
+{
+	const TransformerConfig *c = &n->hparams.transformer;
+
+	n->bidirectional = false;
+	n->processor.decoder_prompt =
+		(DecoderPrompt){.ids = {(Id)c->decoder_start, (Id)c->forced_bos}, .count = c->forced_bos < 0 ? 1 : 2};
 }
 
 void transformer_build(Network *n, Transformer *t, const char *name, BlockBuilder *declare)
 {
-	const TransformerConfig *c = &n->hparams.transformer;
-	const int layer = n->options.headless ? n->options.layer : LAYER_LAST;
+	const int below = t->reads_source ? n->hparams.transformer.layers : 0;
 
-	if (MAX(n->frozen_layers, layer) > c->layers)
-		fail_usage("--%s %d: the model has %d layers", layer > c->layers ? "layer" : "freeze",
-		           MAX(n->frozen_layers, layer), c->layers);
-	t->depth = layer == LAYER_LAST ? c->layers : layer == LAYER_FOR_SCORES ? c->layers - c->layers / 4 : layer;
+	set_shape(t, &n->hparams.transformer);
+	if (n->frozen_layers > below + t->layers && (t->reads_source || n->processor.task != TASK_SEQ2SEQ))
+		fail_usage("--freeze %d: the model has %d layers", n->frozen_layers, below + t->layers);
+	t->depth = depth_wanted(n, t);
+	t->frozen = MIN(MAX(0, n->frozen_layers - below), t->depth);
 	t->blocks = ARENA_NEW(&n->arena, TransformerBlock, t->depth);
 	for (int i = 0; i < t->depth; i++) {
 		char *stem = string_printf("%s.%d", name, i);
 
-		t->blocks[i] = (TransformerBlock){.keys = network_slot(n)};
-		t->blocks[i].values = network_slot(n);
+		t->blocks[i] = (TransformerBlock){0};
+		declare_slots(n, &t->blocks[i].self);
+		if (t->reads_source)
+			declare_slots(n, &t->blocks[i].cross);
 		declare(n, t, &t->blocks[i], stem);
-		if (i < n->frozen_layers)
+		if (i < t->frozen)
 			n->weights.frozen = n->weights.list.count;
 		free(stem);
 	}
-	n->body = t;
-	n->micro_batch = MICRO_BATCH_ROWS;
-	n->hidden_states = hidden_states;
-	n->vectors_out = (VectorLayout){.directions = 1, .layers = 1, .units = c->width, .depth = 1 + t->depth};
+	if (t->reads_source)
+		become_decoder(n);
+	else
+		become_body(n, t);
 }

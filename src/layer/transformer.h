@@ -1,32 +1,26 @@
-/* transformer.h: a stack of transformer blocks, whose weights have the names that transformers gives, less its prefix.
- */
+/* transformer.h: declares the weights of a transformer, under the names that transformers gives, less its prefix. */
 #pragma once
-#include "layer/network.h"
+#include "layer/transformer_stack.h"
 
-typedef struct {
-	Linear qkv;               /* as one map, */
-	Linear query, key, value; /* or as three */
-	Linear attention_output, ffn_up, ffn_down;
-	Norm attention_norm, ffn_norm;
-	CacheSlot keys, values;
-} TransformerBlock;
+typedef void BlockBuilder(Network *n, Transformer *t, TransformerBlock *block, const char *stem);
 
-/* A part that an architecture does not declare is left out. */
-typedef struct {
-	bool pre_norm; /* each norm comes before its branch, not after the sum */
-	bool by_input; /* the weights of linear maps lie [in, out] */
-	Tensor *positions, *token_types;
-	Norm embedding_norm, final_norm;
-	TransformerBlock *blocks;
-	int depth; /* the blocks that it has: fewer than the checkpoint's if only a lower layer is wanted */
-} Transformer;
-
-typedef void BlockBuilder(Network *n, const Transformer *t, TransformerBlock *block, const char *stem);
-
-/* Calls `declare` with the stem "NAME.N" for each block, and freezes the lowest. n->body must start with `t`. */
+/* Calls `declare` with the stem "NAME.N" for each block, and freezes the lowest; a decoder's count on from its
+ * encoder's. Unless it reads a source, `t` becomes n->body, which must start with it, and gives the hidden states.
+ */
 void transformer_build(Network *n, Transformer *t, const char *name, BlockBuilder *declare);
-/* These declare weights whose names start with "STEM.PART". */
+
+/* These declare weights whose names start with "STEM.PART", or with "PART" if the stem is empty. */
 Linear transformer_linear(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out);
+Linear transformer_unbiased(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out);
 Norm transformer_norm(Network *n, const char *stem, const char *part);
-/* A softmax head on the embedding, or if that is not tied on a weight of this name. The bias's name may be NULL. */
-void transformer_head_build(Network *n, const char *weight, const char *bias);
+Norm transformer_rms_norm(Network *n, const char *stem, const char *part);
+
+typedef Linear LinearBuilder(Network *n, const Transformer *t, const char *stem, const char *part, int in, int out);
+
+/* Declares an attention's query, key, value and output, in that order, under "STEM.MODULE." and these four names. */
+void transformer_attention(Network *n, const Transformer *t, AttentionLayer *a, LinearBuilder *declare,
+                           const char *stem, const char *module, const char *const names[4]);
+/* A softmax head on the embedding, or if that is not tied on a weight of this name. A bias is added by its name, or
+ * else as `fixed_bias`; both may be NULL.
+ */
+void transformer_head_build(Network *n, const char *weight, const char *bias, Tensor *fixed_bias);

@@ -89,7 +89,7 @@ static Embedder *open_model(const char *path, Pooling pooling, int layer, Precis
 	if (!m->network.processor.tokenizer->words && pooling == POOL_WEIGHTED)
 		fail_usage("--pool weighted needs word frequencies, which %s does not have", m->architecture->name);
 	if (!e->name.layout.depth && layer != LAYER_LAST)
-		fail_usage("--layer applies to BERT and GPT-2: a bilm gives all its layers");
+		fail_usage("--layer applies to transformers: a bilm gives all its layers");
 	if (pooling != POOL_SENTENCE || !sentence_modules_are_at(path))
 		return named(e, path, pooling == POOL_SENTENCE ? POOL_MEAN : pooling, hash_network(&m->network));
 	e->modules = sentence_modules_open(path, &m->network);
@@ -165,7 +165,8 @@ void embedder_free(Embedder *e)
 	if (e->modules && *e->truncated)
 		warning("read only the first %d pieces of %zu text%s, as this sentence encoder does; --pool words "
 		        "reads all",
-		        e->modules->max_length - 2, *e->truncated, *e->truncated == 1 ? "" : "s");
+		        e->modules->max_length - 1 - e->model->network.processor.tokenizer->adds_bos, *e->truncated,
+		        *e->truncated == 1 ? "" : "s");
 	free(e->truncated);
 	sentence_modules_free(e->modules);
 	model_free(e->model);

@@ -28,22 +28,28 @@ static bool is_gain(const char *name)
 	return span_ends(span_of(name), ".gain");
 }
 
-static bool is_in_head(const char *name)
+static bool is_named(const char *name, const char *or_null)
 {
-	return span_starts(span_of(name), "cls.") || span_starts(span_of(name), "lm_head.");
+	return or_null && strcmp(name, or_null) == 0;
+}
+
+static bool is_in_head(const HuggingFaceLayout *layout, const char *name)
+{
+	return span_starts(span_of(name), "lm_head.") || (layout->head && span_starts(span_of(name), layout->head));
 }
 
 /* The name that transformers writes; or as older files have it, with no prefix or with a norm's gamma and beta. */
 static char *their_name(const HuggingFaceLayout *layout, const char *name, bool prefixed, bool greek)
 {
-	const char *ending = strrchr(name, '.');
+	const char *dot = strrchr(name, '.'), *ending = dot ? dot : name;
 	const int stem = (int)(ending - name);
 
 	if (is_gain(name))
 		ending = greek ? ".gamma" : ".weight";
 	else if (greek && strstr(name, "LayerNorm.bias"))
 		ending = ".beta";
-	return string_printf("%s%.*s%s", prefixed && !is_in_head(name) ? layout->prefix : "", stem, name, ending);
+	return string_printf("%s%.*s%s", prefixed && !is_in_head(layout, name) ? layout->prefix : "", stem, name,
+	                     ending);
 }
 
 /* Whichever form of our name the file has, or NULL. The caller frees it. */
@@ -59,18 +65,30 @@ static char *find_name(const HuggingFaceLayout *layout, const char *ours, const 
 	return NULL;
 }
 
-/* Of two tied tensors, a file may hold either. */
+/* Of the tensors that are one, a file may hold any. */
+static char *find_embedding(const HuggingFaceLayout *layout, const Frame *f)
+{
+	char *name = find_name(layout, layout->embedding, f);
+
+	for (size_t i = 0; !name && i < COUNT_OF(layout->embedding_copies) && layout->embedding_copies[i]; i++)
+		name = find_name(layout, layout->embedding_copies[i], f);
+	return name;
+}
+
 static char *name_in_folder(const Model *m, const Weight *weight, const Frame *f, float *offset)
 {
 	const HuggingFaceLayout *layout = m->architecture->huggingface;
-	const bool is_bias = layout->bias && strcmp(weight->name, layout->bias) == 0;
-	char *name =
-		find_name(layout, is_bias && frame_has(f, layout->output_bias) ? layout->output_bias : weight->name, f);
+	const bool is_embedding = &weight->tensor == m->network.embedding;
+	const bool has_own_bias = is_named(weight->name, layout->bias) && frame_has(f, layout->output_bias);
+	char *name = is_embedding ? find_embedding(layout, f)
+	                          : find_name(layout, has_own_bias ? layout->output_bias : weight->name, f);
 
 	*offset = is_gain(weight->name) ? -1 : 0;
-	if (!name && &weight->tensor == m->network.embedding && m->network.hparams.transformer.tied)
+	if (!name && is_embedding && m->network.hparams.transformer.tied)
 		name = find_name(layout, layout->output, f);
-	if (!name && is_in_head(weight->name))
+	if (!name && is_named(weight->name, layout->fixed_bias))
+		return NULL;
+	if (!name && is_in_head(layout, weight->name))
 		frame_fail(f,
 		           "tensor %s is missing: without its language-model head, a model gives only vectors and "
 		           "BERTScore",
@@ -104,12 +122,29 @@ static void untie_if_different(ModelSpec *spec, const Frame *f)
 {
 	const HuggingFaceLayout *layout = spec->architecture->huggingface;
 	TransformerConfig *c = &spec->recipe.hparams.transformer;
-	char *embedding = find_name(layout, layout->embedding, f);
+	char *embedding = find_embedding(layout, f);
 
 	if (c->tied && embedding && frame_has(f, layout->output) &&
 	    !same_values(f, embedding, layout->output, c->vocab_size, c->width)) {
 		c->tied = false;
 		json_object_set_new(spec->config, "tie_word_embeddings", json_false());
+	}
+	free(embedding);
+}
+
+static void refuse_separate_embeddings(const ModelSpec *spec, const Frame *f)
+{
+	const HuggingFaceLayout *layout = spec->architecture->huggingface;
+	const TransformerConfig *c = &spec->recipe.hparams.transformer;
+	char *embedding = find_embedding(layout, f);
+
+	for (size_t i = 0; i < COUNT_OF(layout->embedding_copies) && layout->embedding_copies[i]; i++) {
+		char *copy = find_name(layout, layout->embedding_copies[i], f);
+
+		if (copy && strcmp(copy, embedding) != 0 && !same_values(f, embedding, copy, c->vocab_size, c->width))
+			frame_fail(f, "%s differs from %s: only one embedding for encoder and decoder is supported",
+			           copy, embedding);
+		free(copy);
 	}
 	free(embedding);
 }
@@ -138,6 +173,7 @@ Model *huggingface_load_as(const char *folder, LoadOptions options, FolderReadin
 	char *converter = converter_for(config, spec.architecture->huggingface);
 	Frame *f = safetensors_files_map(folder, converter);
 
+	refuse_separate_embeddings(&spec, f);
 	if (!options.headless)
 		untie_if_different(&spec, f);
 	Model *m = model_new(spec);
@@ -171,6 +207,17 @@ void huggingface_prepare(const char *folder, const char *origin)
 	free(path);
 }
 
+/* transformers ties an encoder's and a decoder's embeddings only where it ties the output layer too. */
+static void put_embedding_copies(const HuggingFaceLayout *layout, Mat value, FrameWriter *w)
+{
+	for (size_t i = 0; i < COUNT_OF(layout->embedding_copies) && layout->embedding_copies[i]; i++) {
+		char *name = their_name(layout, layout->embedding_copies[i], true, false);
+
+		frame_put(w, name, FRAME_MATRIX(FRAME_F32, value.data, (size_t)value.rows, (size_t)value.cols));
+		free(name);
+	}
+}
+
 /* Vectors have one dimension there, and gains are stored whole. */
 static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 {
@@ -179,14 +226,16 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 	const HuggingFaceLayout *layout = m->architecture->huggingface;
 	char *name = their_name(layout, weight->name, true, false);
 
-	if (layout->bias && strcmp(weight->name, layout->bias) == 0 && !m->network.hparams.transformer.tied)
+	if (is_named(weight->name, layout->bias) && !m->network.hparams.transformer.tied)
 		frame_put(w, layout->output_bias, FRAME_VECTOR(FRAME_F32, value.data, cols));
+	if (&weight->tensor == m->network.embedding && !m->network.hparams.transformer.tied)
+		put_embedding_copies(layout, value, w);
 	if (is_gain(weight->name)) {
 		const Mat whole = mat_of(NEW(float, cols), 1, value.cols);
 
 		mat_convert(whole, (Stored){value.data, STORED_F32}, 1);
 		frame_give(w, name, FRAME_VECTOR(FRAME_F32, whole.data, cols));
-	} else if (strcmp(strrchr(name, '.'), ".bias") == 0) {
+	} else if (span_ends(span_of(name), ".bias")) {
 		frame_put(w, name, FRAME_VECTOR(FRAME_F32, value.data, cols));
 	} else {
 		frame_put(w, name, FRAME_MATRIX(FRAME_F32, value.data, rows, cols));
@@ -195,7 +244,7 @@ static void put_weight(const Model *m, const Weight *weight, FrameWriter *w)
 }
 
 /* Both config.json and generation_config.json name the ids that the model was trained with. */
-static void export_special_ids(const SubwordVocab *pieces, json_t *config, const char *folder)
+static void export_special_ids(const SubwordVocab *pieces, DecoderPrompt prompt, json_t *config, const char *folder)
 {
 	json_t *eos = json_integer(pieces->special_ids.eos);
 
@@ -205,6 +254,8 @@ static void export_special_ids(const SubwordVocab *pieces, json_t *config, const
 		json_array_append_new(eos, json_integer(pieces->more_eos.at[i]));
 	json_t *ids = json_pack("{si so}", "bos_token_id", pieces->special_ids.bos, "eos_token_id", eos);
 
+	for (int i = 0; i < prompt.count; i++)
+		json_object_set_new(ids, decoder_prompt_keys[i], json_integer(prompt.ids[i]));
 	json_file_write(ids, folder, "generation_config.json");
 	json_object_update_new(config, ids);
 }
@@ -226,7 +277,7 @@ void huggingface_export(const Model *m, const char *folder)
 	if (m->network.bidirectional)
 		json_object_set_new(config, PREFIXES_KEY, json_true());
 	else
-		export_special_ids(pieces, config, folder);
+		export_special_ids(pieces, m->network.processor.decoder_prompt, config, folder);
 	json_object_del(config, "tokenizer_class");
 	json_object_update_new(config,
 	                       json_pack("{s[s] ss ss}", "architectures", m->architecture->huggingface->class_name,

@@ -51,9 +51,10 @@ Features model_forward(const Model *m, Batch *b)
 {
 	const Network *n = &m->network;
 
-	if (b->sources)
-		b->encoded = source_cache(b, ENCODER_SLOT,
-		                          b->sources->rows ? m->architecture->encode(b->sources, n) : (Context){0});
+	if (b->sources) {
+		b->just_encoded = b->sources->rows ? m->architecture->encode(b->sources, n) : (Context){0};
+		b->encoded = source_cache(b, ENCODER_SLOT, b->just_encoded);
+	}
 	const Features f = m->architecture->forward(b, n);
 
 	return n->head->forward ? n->head->forward(n->head, b, f) : f;

@@ -1,10 +1,23 @@
 #include "model/registry.h"
 
 /* The first for a task is its default. */
-static const Architecture *const architectures[] = {
-	&canblwo_architecture,          &rnn_architecture,  &lstm_architecture,    &bilstm_architecture,
-	&bilstm_attention_architecture, &bilm_architecture, &seq2seq_architecture, &extract_architecture,
-	&tagger_architecture,           &bert_architecture, &gpt2_architecture,    NULL};
+static const Architecture *const architectures[] = {&canblwo_architecture,
+                                                    &rnn_architecture,
+                                                    &lstm_architecture,
+                                                    &bilstm_architecture,
+                                                    &bilstm_attention_architecture,
+                                                    &bilm_architecture,
+                                                    &seq2seq_architecture,
+                                                    &extract_architecture,
+                                                    &tagger_architecture,
+                                                    &bert_architecture,
+                                                    &roberta_architecture,
+                                                    &distilbert_architecture,
+                                                    &gpt2_architecture,
+                                                    &llama_architecture,
+                                                    &bart_architecture,
+                                                    &t5_architecture,
+                                                    NULL};
 
 const Architecture *architecture_named(const char *name)
 {

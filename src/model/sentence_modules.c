@@ -73,7 +73,7 @@ static void read_transformer(SentenceModules *m, const char *folder, const Netwo
 {
 	const JsonConfig s = json_config_open(folder, "sentence_bert_config.json");
 	const JsonConfig tokenizer = json_config_open(folder, "tokenizer_config.json");
-	const int positions = n->hparams.transformer.positions;
+	const int positions = n->processor.positions;
 	const int usual = subword_tokenizer_vocab(n->processor.tokenizer)->max_length;
 
 	if (!n->bidirectional)

@@ -4,7 +4,7 @@
 
 #define SHORTEST_NORM 1e-12 /* as in PyTorch's normalize */
 
-/* The pieces of the prompt and the words, as many as fit, between the two special tokens. */
+/* The pieces of the prompt and the words, as many as fit, between the tokenizer's special tokens. */
 static Sequence framed_pieces(const SentenceModules *m, const Tokenizer *tokenizer, Tape *t, const Sequence *given,
                               size_t *truncated)
 {
@@ -19,14 +19,15 @@ static Sequence framed_pieces(const SentenceModules *m, const Tokenizer *tokeniz
 	if (m->lower_case)
 		unicode_lower(&lower, buffer_span(&text));
 	tokenizer->encode(tokenizer, buffer_span(m->lower_case ? &lower : &text), &pieces);
-	const int length = (int)MIN(pieces.ids.count + 2, (size_t)m->max_length);
+	const size_t lead = tokenizer->adds_bos, whole = lead + pieces.ids.count + 1;
+	const int length = (int)MIN(whole, (size_t)m->max_length);
 	Id *ids = TAPE_NEW(t, Id, length);
 
 	ids[0] = tokenizer->bos;
-	for (int i = 1; i < length - 1; i++)
-		ids[i] = pieces.ids.at[i - 1];
+	for (size_t i = lead; i + 1 < (size_t)length; i++)
+		ids[i] = pieces.ids.at[i - lead];
 	ids[length - 1] = tokenizer->eos;
-	if (pieces.ids.count + 2 > (size_t)length) {
+	if (whole > (size_t)length) {
 #pragma omp atomic
 		(*truncated)++;
 	}

@@ -30,19 +30,20 @@ static void encode_sequence(Reading *r, const Tokenizer *tokenizer, const Batch 
 
 static void add_windows(Reading *r, Tape *t, const Network *n)
 {
-	const int total = (int)r->text.ids.count, positions = n->hparams.transformer.positions;
-	const int special = n->bidirectional ? 2 : 1, margin = positions / MARGINS_IN_CONTEXT;
+	const int total = (int)r->text.ids.count, positions = n->processor.positions;
+	const int lead = !n->bidirectional || n->processor.tokenizer->adds_bos; /* the bos before the pieces */
+	const int special = lead + n->bidirectional, margin = positions / MARGINS_IN_CONTEXT;
 
 	for (int done = 0, kept; done < total; done = kept) {
 		const int from = MAX(0, done - margin), length = MIN(positions - special, total - from);
 		Id *ids = TAPE_NEW(t, Id, length + 2);
 
 		ids[0] = n->processor.tokenizer->bos;
-		memcpy(ids + 1, r->text.ids.at + from, sizeof *ids * (size_t)length);
-		ids[length + 1] = n->processor.tokenizer->eos;
+		memcpy(ids + lead, r->text.ids.at + from, sizeof *ids * (size_t)length);
+		ids[lead + length] = n->processor.tokenizer->eos;
 		kept = from + length - (n->bidirectional && from + length < total ? margin : 0);
 		ARRAY_PUSH(r->windows, (Sequence){.ids = ids, .to = length + special});
-		ARRAY_PUSH(r->wanted, (Interval){1 + done - from, 1 + kept - from});
+		ARRAY_PUSH(r->wanted, (Interval){lead + done - from, lead + kept - from});
 	}
 }
 

@@ -23,14 +23,16 @@ void model_read_weights(Model *m, const Frame *f, WeightNamer *name_of)
 		offsets[i] = -0.f; /* adding this changes no value, not even the sign of a zero */
 		char *name = name_of ? name_of(m, weight, f, &offsets[i]) : string_printf("%s", weight->name);
 
-		stored[i] = stored_floats(f, name, weight->tensor.value.rows, weight->tensor.value.cols);
+		if (name)
+			stored[i] = stored_floats(f, name, weight->tensor.value.rows, weight->tensor.value.cols);
 		free(name);
 	}
 	weights_allocate(&n->weights);
 	float *scratch = weights_scratch(&n->weights);
 
 	for (size_t i = 0; i < count; i++) {
-		weight_load(n->weights.list.at[i], stored[i], offsets[i], n->options.precision, scratch);
+		if (stored[i].data)
+			weight_load(n->weights.list.at[i], stored[i], offsets[i], n->options.precision, scratch);
 		frame_release(f);
 	}
 	free(scratch);

@@ -2,7 +2,9 @@
 #pragma once
 #include "model/model.h"
 
-/* Gives a weight's name in the frame, which the caller frees, and may set what to add to the values there. */
+/* Gives a weight's name in the frame, which the caller frees, or NULL for a weight of zeros. It may set what to add to
+ * the values there.
+ */
 typedef char *WeightNamer(const Model *m, const Weight *weight, const Frame *f, float *offset);
 
 /* Allocates and fills a new model's weights. Their shapes are checked against the frame first, so a damaged file cannot

@@ -158,8 +158,8 @@ agree() {
 @test "a folder that cannot be used is refused by name" {
 	tiny_checkpoint gpt2 gpt2
 	cp -r gpt2 other
-	sed -i 's/"gpt2"/"llama"/' other/config.json
-	refuses 1 "the architecture 'llama' is not supported" gen other -p a
+	sed -i 's/"gpt2"/"mamba"/' other/config.json
+	refuses 1 "the architecture 'mamba' is not supported" gen other -p a
 	sed 's/"n_layer": *2/"n_layer": 3/' gpt2/config.json >other/config.json
 	refuses 1 'tensor transformer.h.2.ln_1.weight is missing' gen other -p a
 	sed 's/"n_embd": *16/"n_embd": 60000/' gpt2/config.json >other/config.json

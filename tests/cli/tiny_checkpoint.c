@@ -10,9 +10,12 @@
 #include <unistd.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define WORDS "embeddings.word_embeddings"
 #define SHARD "model-0000%d-of-00002.safetensors"
 
 enum { LAYERS = 2, WIDTH = 16, HEADS = 2, INNER = 4 * WIDTH, POSITIONS = 32, MAX_PIECES = 512, MAX_NAME = 128 };
+
+enum { DECODER_LAYERS = 3, NARROW = 24, SHARED_PIECES = 300 /* in the tokenizers of tokenizers.bash */ };
 
 static const char *dtype, *prefix;
 static bool resaved;
@@ -36,6 +39,11 @@ static bool is_left_out(const char *name)
 		if (**given == '-' && strstr(name, *given + 1) == name)
 			return true;
 	return shard && ++tensors % 2 != shard % 2;
+}
+
+static bool starts(const char *name, const char *start)
+{
+	return strncmp(name, start, strlen(start)) == 0;
 }
 
 static FILE *create(const char *name)
@@ -67,7 +75,8 @@ static void put_number(float value)
 /* Describes what was written since `start`, or takes it back if this file is not to have it. */
 static void describe(const char *name, const char *type, const char *shape, long start)
 {
-	const bool is_head = strncmp(name, "cls.", 4) == 0 || strncmp(name, "lm_head.", 8) == 0;
+	const bool is_head = starts(name, "cls.") || starts(name, "lm_head.") || starts(name, "vocab_") ||
+	                     starts(name, "final_logits_bias");
 
 	if (is_left_out(name)) {
 		fseek(data, start, SEEK_SET);
@@ -174,16 +183,16 @@ static void put_position_ids(void)
 	describe("embeddings.position_ids", "I64", "1,32", start);
 }
 
-/* Its matrices are [out, in]. */
-static void put_bert(void)
+/* From here on, matrices are [out, in]. */
+static void put_bert_body(int positions, int token_types)
 {
 	static const char *const squares[] = {"attention.self.query", "attention.self.key", "attention.self.value",
 	                                      "attention.output.dense"};
-	const char *stack = "encoder.layer", *words = "embeddings.word_embeddings";
+	const char *stack = "encoder.layer";
 
-	put_weight(words, piece_count, WIDTH);
-	put_weight("embeddings.position_embeddings", POSITIONS, WIDTH);
-	put_weight("embeddings.token_type_embeddings", 2, WIDTH);
+	put_weight(WORDS, piece_count, WIDTH);
+	put_weight("embeddings.position_embeddings", positions, WIDTH);
+	put_weight("embeddings.token_type_embeddings", token_types, WIDTH);
 	put_norm("embeddings.LayerNorm");
 	for (int l = 0; l < LAYERS; l++) {
 		for (size_t i = 0; i < COUNT_OF(squares); i++)
@@ -193,19 +202,171 @@ static void put_bert(void)
 		put_linear(in_layer(stack, l, "output.dense"), WIDTH, INNER, WIDTH);
 		put_norm(in_layer(stack, l, "output.LayerNorm"));
 	}
+}
+
+static void put_bert(void)
+{
+	put_bert_body(POSITIONS, 2);
 	put_linear("cls.predictions.transform.dense", WIDTH, WIDTH, WIDTH);
 	put_norm("cls.predictions.transform.LayerNorm");
 	put_tensor("cls.predictions.bias", "bias", piece_count, 0, 0);
 	if (asked("own-bias"))
 		put_tensor("cls.predictions.decoder.bias", "own bias", piece_count, 0, 0);
 	if (resaved || asked("own-head"))
-		put_tensor("cls.predictions.decoder.weight", asked("own-head") ? "head" : words, piece_count, WIDTH, 0);
+		put_tensor("cls.predictions.decoder.weight", asked("own-head") ? "head" : WORDS, piece_count, WIDTH, 0);
 	if (resaved) {
 		put_position_ids();
 	} else {
 		put_linear("pooler.dense", WIDTH, WIDTH, WIDTH);
 		put_linear("cls.seq_relationship", 2, WIDTH, 2);
 	}
+}
+
+static void put_roberta(void)
+{
+	put_bert_body(POSITIONS + 2, 1);
+	put_linear("lm_head.dense", WIDTH, WIDTH, WIDTH);
+	put_norm("lm_head.layer_norm");
+	put_tensor("lm_head.bias", "bias", piece_count, 0, 0);
+}
+
+static void put_distilbert(void)
+{
+	static const char *const squares[] = {"attention.q_lin", "attention.k_lin", "attention.v_lin",
+	                                      "attention.out_lin"};
+	const char *stack = "transformer.layer";
+
+	put_weight(WORDS, piece_count, WIDTH);
+	put_weight("embeddings.position_embeddings", POSITIONS, WIDTH);
+	put_norm("embeddings.LayerNorm");
+	for (int l = 0; l < LAYERS; l++) {
+		for (size_t i = 0; i < COUNT_OF(squares); i++)
+			put_linear(in_layer(stack, l, squares[i]), WIDTH, WIDTH, WIDTH);
+		put_norm(in_layer(stack, l, "sa_layer_norm"));
+		put_linear(in_layer(stack, l, "ffn.lin1"), INNER, WIDTH, INNER);
+		put_linear(in_layer(stack, l, "ffn.lin2"), WIDTH, INNER, WIDTH);
+		put_norm(in_layer(stack, l, "output_layer_norm"));
+	}
+	put_linear("vocab_transform", WIDTH, WIDTH, WIDTH);
+	put_norm("vocab_layer_norm");
+	put_tensor("vocab_projector.bias", "bias", piece_count, 0, 0);
+}
+
+static void put_rms_norm(const char *module)
+{
+	put_tensor(dotted(module, "weight"), module, WIDTH, 0, 1);
+}
+
+/* Its 4 heads of width 6 share 2 key-value heads. */
+static void put_llama(void)
+{
+	put_weight("embed_tokens", piece_count, WIDTH);
+	for (int l = 0; l < LAYERS; l++) {
+		put_rms_norm(in_layer("layers", l, "input_layernorm"));
+		put_weight(in_layer("layers", l, "self_attn.q_proj"), 24, WIDTH);
+		put_weight(in_layer("layers", l, "self_attn.k_proj"), 12, WIDTH);
+		put_weight(in_layer("layers", l, "self_attn.v_proj"), 12, WIDTH);
+		put_weight(in_layer("layers", l, "self_attn.o_proj"), WIDTH, 24);
+		put_rms_norm(in_layer("layers", l, "post_attention_layernorm"));
+		put_weight(in_layer("layers", l, "mlp.gate_proj"), NARROW, WIDTH);
+		put_weight(in_layer("layers", l, "mlp.up_proj"), NARROW, WIDTH);
+		put_weight(in_layer("layers", l, "mlp.down_proj"), WIDTH, NARROW);
+	}
+	put_rms_norm("norm");
+}
+
+static void put_bart_attention(const char *stack, int layer, const char *module)
+{
+	static const char *const squares[] = {"q_proj", "k_proj", "v_proj", "out_proj"};
+	char name[MAX_NAME];
+
+	for (size_t i = 0; i < COUNT_OF(squares); i++)
+		put_linear(in_layer(stack, layer, dotted(module, squares[i])), WIDTH, WIDTH, WIDTH);
+	snprintf(name, sizeof name, "%s_layer_norm", module);
+	put_norm(in_layer(stack, layer, name));
+}
+
+static void put_bart_layers(const char *stack, int layers, int inner)
+{
+	for (int l = 0; l < layers; l++) {
+		put_bart_attention(stack, l, "self_attn");
+		if (starts(stack, "decoder"))
+			put_bart_attention(stack, l, "encoder_attn");
+		put_linear(in_layer(stack, l, "fc1"), inner, WIDTH, inner);
+		put_linear(in_layer(stack, l, "fc2"), WIDTH, inner, WIDTH);
+		put_norm(in_layer(stack, l, "final_layer_norm"));
+	}
+}
+
+/* As in bart-large-cnn, the embedding has the decoder's name, and no row for the mask token. */
+static void put_bart(void)
+{
+	piece_count = SHARED_PIECES - 1;
+	put_weight("decoder.embed_tokens", piece_count, WIDTH);
+	if (asked("own-embedding"))
+		put_weight("encoder.embed_tokens", piece_count, WIDTH);
+	put_weight("encoder.embed_positions", POSITIONS + 2, WIDTH);
+	put_norm("encoder.layernorm_embedding");
+	put_bart_layers("encoder.layers", LAYERS, INNER);
+	put_weight("decoder.embed_positions", POSITIONS + 2, WIDTH);
+	put_norm("decoder.layernorm_embedding");
+	put_bart_layers("decoder.layers", DECODER_LAYERS, NARROW);
+	put_tensor("final_logits_bias", "bias", 1, piece_count, 0);
+	if (asked("own-head")) {
+		put_tensor("shared.weight", "decoder.embed_tokens", piece_count, WIDTH, 0);
+		put_weight("lm_head", piece_count, WIDTH);
+	}
+}
+
+/* Its 2 heads are of width 6. */
+static void put_t5_attention(const char *stack, int layer, const char *part, const char *module)
+{
+	char name[MAX_NAME];
+
+	for (const char *map = "qkvo"; *map; map++) {
+		snprintf(name, sizeof name, "%s.%s.%c", part, module, *map);
+		put_weight(in_layer(stack, layer, name), *map == 'o' ? WIDTH : 12, *map == 'o' ? 12 : WIDTH);
+	}
+	put_rms_norm(in_layer(stack, layer, dotted(part, "layer_norm")));
+}
+
+static void put_t5_blocks(const char *stack, int layers, bool gated)
+{
+	const bool is_decoder = starts(stack, "decoder");
+	const char *last = is_decoder ? "layer.2" : "layer.1";
+
+	put_weight(in_layer(stack, 0, "layer.0.SelfAttention.relative_attention_bias"), 8, HEADS);
+	for (int l = 0; l < layers; l++) {
+		put_t5_attention(stack, l, "layer.0", "SelfAttention");
+		if (is_decoder)
+			put_t5_attention(stack, l, "layer.1", "EncDecAttention");
+		put_weight(in_layer(stack, l, dotted(last, gated ? "DenseReluDense.wi_0" : "DenseReluDense.wi")),
+		           NARROW, WIDTH);
+		if (gated)
+			put_weight(in_layer(stack, l, dotted(last, "DenseReluDense.wi_1")), NARROW, WIDTH);
+		put_weight(in_layer(stack, l, dotted(last, "DenseReluDense.wo")), WIDTH, NARROW);
+		put_rms_norm(in_layer(stack, l, dotted(last, "layer_norm")));
+	}
+}
+
+static void put_t5_body(int decoder_layers, bool gated)
+{
+	put_weight("shared", piece_count, WIDTH);
+	put_t5_blocks("encoder.block", LAYERS, gated);
+	put_rms_norm("encoder.final_layer_norm");
+	put_t5_blocks("decoder.block", decoder_layers, gated);
+	put_rms_norm("decoder.final_layer_norm");
+}
+
+static void put_t5(void)
+{
+	put_t5_body(LAYERS, false);
+}
+
+static void put_flan_t5(void)
+{
+	put_t5_body(DECODER_LAYERS, true);
+	put_weight("lm_head", piece_count, WIDTH);
 }
 
 static void put_dense(void)
@@ -361,28 +522,58 @@ static void write_settings(bool is_bert)
 	fclose(out);
 }
 
+static void write_bert_files(void)
+{
+	write_bert_pieces();
+	write_settings(true);
+}
+
+static void write_gpt2_files(void)
+{
+	write_gpt2_pieces();
+	write_settings(false);
+}
+
+typedef struct {
+	const char *name;
+	const char *prefixes[2];   /* as published, and as resaved */
+	void (*write_files)(void); /* NULL if checkpoints.bash writes all but the weights */
+	void (*put_all)(void);
+} Kind;
+
+static const Kind kinds[] = {
+	{"gpt2", {"", "transformer."}, write_gpt2_files, put_gpt2},
+	{"bert", {"bert.", ""}, write_bert_files, put_bert},
+	{"distilbert", {"distilbert.", ""}, write_bert_files, put_distilbert},
+	{"roberta", {"roberta.", ""}, NULL, put_roberta},
+	{"llama", {"model.", ""}, NULL, put_llama},
+	{"bart", {"model.", ""}, NULL, put_bart},
+	{"t5", {"", ""}, NULL, put_t5},
+	{"flan-t5", {"", ""}, NULL, put_flan_t5},
+	{"dense", {"", "transformer."}, NULL, put_dense},
+};
+
 int main(int argc, char **argv)
 {
-	if (argc < 5 || chdir(argv[2]) != 0) {
-		fputs("usage: tiny_checkpoint gpt2|bert|dense DIR F32|F16|BF16 published|resaved [CHANGE]...\n",
-		      stderr);
+	const Kind *kind = kinds;
+
+	while (argc >= 5 && kind < kinds + COUNT_OF(kinds) && strcmp(kind->name, argv[1]) != 0)
+		kind++;
+	if (argc < 5 || kind == kinds + COUNT_OF(kinds) || chdir(argv[2]) != 0) {
+		fputs("usage: tiny_checkpoint KIND DIR F32|F16|BF16 published|resaved [CHANGE]...\n", stderr);
 		return 2;
 	}
-	const bool is_bert = strcmp(argv[1], "bert") == 0;
-
 	dtype = argv[3];
 	resaved = strcmp(argv[4], "resaved") == 0;
-	prefix = is_bert ? (resaved ? "" : "bert.") : (resaved ? "transformer." : "");
+	prefix = kind->prefixes[resaved];
 	changes = argv + 5;
-	if (strcmp(argv[1], "dense") == 0) {
-		write_weights("model.safetensors", put_dense);
-		return 0;
-	}
-	(is_bert ? write_bert_pieces : write_gpt2_pieces)();
-	write_settings(is_bert);
-	if (asked("sharded"))
-		write_shards(is_bert ? put_bert : put_gpt2);
+	if (kind->write_files)
+		kind->write_files();
 	else
-		write_weights("model.safetensors", is_bert ? put_bert : put_gpt2);
+		piece_count = SHARED_PIECES;
+	if (asked("sharded"))
+		write_shards(kind->put_all);
+	else
+		write_weights("model.safetensors", kind->put_all);
 	return 0;
 }

@@ -1,0 +1,194 @@
+#include "layer/transformer_stack.h"
+
+#include "kernel/rope.h"
+#include "nn/transformer_ops.h"
+
+/* What the blocks of one forward pass share. */
+typedef struct {
+	const Batch *batch;
+	const TransformerConfig *config;
+	const Transformer *stack;
+	const int *places; /* [rows] the positions, counted from where each sequence's cache began */
+	Mat turns;         /* with RoPE */
+	DistanceBias bias;
+} Forward;
+
+typedef Tensor *Branch(const Forward *f, const TransformerBlock *block, Tensor *x);
+
+static Tensor *normalised(Tape *t, Tensor *x, Norm norm)
+{
+	return !norm.gain ? x : norm.bias ? layer_norm(t, x, norm) : rms_norm(t, x, norm);
+}
+
+Tensor *transformer_activate(Tape *t, Tensor *x, Activation f)
+{
+	Tensor *y = activate(t, x, f);
+
+	return f == SIGMOID ? multiply(t, x, y) : y;
+}
+
+static Tensor *embed(const Forward *f, Tensor *embedding)
+{
+	const Batch *b = f->batch;
+	const Transformer *stack = f->stack;
+	Tape *t = b->tape;
+	int *places = TAPE_NEW(t, int, b->rows), *first_type = TAPE_NEW(t, int, b->rows);
+	Tensor *x = gather(t, embedding, (const int *)b->ids, b->rows, 1);
+
+	for (int i = 0; i < b->rows; i++) {
+		places[i] = stack->first_position + f->places[i];
+		first_type[i] = 0;
+	}
+	if (f->config->scale_embedding)
+		x = add(t, NULL, sqrtf((float)f->config->width), x);
+	if (stack->positions)
+		x = add(t, x, 1, gather(t, stack->positions, places, b->rows, 1));
+	if (stack->token_types)
+		x = add(t, x, 1, gather(t, stack->token_types, first_type, b->rows, 1));
+	return dropout(t, normalised(t, x, stack->embedding_norm), b->dropout.hidden, NULL);
+}
+
+static Attention attention_of(const Forward *f, Tensor *queries)
+{
+	return (Attention){.queries = queries,
+	                   .heads = f->stack->heads,
+	                   .kv_heads = MAX(0, f->config->kv_heads),
+	                   .scale = f->stack->unscaled_scores ? 1 : 1 / sqrtf((float)f->stack->head_width),
+	                   .dropout = f->batch->dropout.hidden};
+}
+
+static Tensor *self_attention(const Forward *f, const TransformerBlock *block, Tensor *x)
+{
+	const AttentionLayer *layer = &block->self;
+	const Batch *b = f->batch;
+	const int width = f->config->width;
+	Tape *t = b->tape;
+	Tensor *qkv = layer->qkv.w ? linear(t, x, layer->qkv) : NULL;
+	Tensor *queries = qkv ? columns(t, qkv, 0, width) : linear(t, x, layer->query);
+	Tensor *keys = qkv ? columns(t, qkv, width, width) : linear(t, x, layer->key);
+	Tensor *values = qkv ? columns(t, qkv, 2 * width, width) : linear(t, x, layer->value);
+	Attention a = attention_of(f, f->turns.data ? rope(t, queries, f->turns) : queries);
+
+	a.keys = batch_window(b, layer->keys, f->turns.data ? rope(t, keys, f->turns) : keys, 0,
+	                      f->stack->bidirectional);
+	a.values = batch_window(b, layer->values, values, 0, f->stack->bidirectional);
+	a.by_distance = f->bias;
+	return linear(t, attention(t, a).output, layer->output);
+}
+
+/* A source is projected once, in the pass that encodes it. The cache keeps the result, which a beam's forks share. */
+static Context projected_source(const Batch *b, CacheSlot slot, Linear map)
+{
+	Context fresh = b->just_encoded;
+
+	if (fresh.rows)
+		fresh.rows = linear(b->tape, fresh.rows, map);
+	return source_cache(b, slot, fresh);
+}
+
+static Tensor *cross_attention(const Forward *f, const TransformerBlock *block, Tensor *x)
+{
+	const AttentionLayer *layer = &block->cross;
+	const Batch *b = f->batch;
+	Tape *t = b->tape;
+	Attention a = attention_of(f, linear(t, x, layer->query));
+
+	a.keys = projected_source(b, layer->keys, layer->key);
+	a.values = projected_source(b, layer->values, layer->value);
+	return linear(t, a.keys.cached && b->rows == b->count ? cached_source_attention(t, a) : attention(t, a).output,
+	              layer->output);
+}
+
+static Tensor *feed_forward(const Forward *f, const TransformerBlock *block, Tensor *x)
+{
+	Tape *t = f->batch->tape;
+	Tensor *up = linear(t, x, block->ffn_up);
+
+	if (block->ffn_gate.w)
+		up = multiply(t, transformer_activate(t, linear(t, x, block->ffn_gate), f->config->activation), up);
+	else
+		up = transformer_activate(t, up, f->config->activation);
+	return linear(t, up, block->ffn_down);
+}
+
+static Tensor *residual(const Forward *f, const TransformerBlock *block, Branch *branch, Norm norm, Tensor *x)
+{
+	Tape *t = f->batch->tape;
+	Tensor *change = branch(f, block, f->stack->pre_norm ? normalised(t, x, norm) : x);
+
+	x = add(t, x, 1, dropout(t, change, f->batch->dropout.hidden, NULL));
+	return f->stack->pre_norm ? x : normalised(t, x, norm);
+}
+
+static Tensor *run_block(const Forward *f, int number, Tensor *x)
+{
+	const TransformerBlock *block = &f->stack->blocks[number];
+
+	x = residual(f, block, self_attention, block->self.norm, x);
+	if (f->stack->reads_source)
+		x = residual(f, block, cross_attention, block->cross.norm, x);
+	return residual(f, block, feed_forward, block->ffn_norm, x);
+}
+
+static Forward forward_of(const Batch *b, const Network *n, const Transformer *stack)
+{
+	int *places = TAPE_NEW(b->tape, int, b->rows), length = 0;
+	Forward f = {.batch = b, .config = &n->hparams.transformer, .stack = stack, .places = places};
+	const RelativeBias relative = {.table = stack->relative_bias,
+	                               .max_distance = f.config->max_distance,
+	                               .both_ways = stack->bidirectional};
+
+	for (int i = 0; i < b->rows; i++) {
+		places[i] = b->positions[i] - b->sequences[b->sequence[i]].origin;
+		length = MAX(length, places[i] + 1);
+	}
+	if (f.config->rope_base > 0) {
+		f.turns = tape_mat(b->tape, b->rows, stack->head_width);
+		rope_turns(f.turns, places, (float)f.config->rope_base);
+	}
+	if (relative.table)
+		f.bias = relative_bias(b->tape, relative, places, length);
+	return f;
+}
+
+/* Blocks that need no gradient are not recorded, and give their memory back one by one. */
+Tensor *transformer_run(const Batch *b, const Network *n, const Transformer *stack)
+{
+	const Forward f = forward_of(b, n, stack);
+	Tape *t = b->tape;
+	const bool recording = t->recording;
+	const int unrecorded = recording ? stack->frozen : stack->depth;
+	Tensor *x = unrecorded ? tape_tensor(t, b->rows, f.config->width) : embed(&f, n->embedding);
+	const ArenaMark mark = t->arena.top;
+
+	t->recording = false;
+	if (unrecorded)
+		mat_copy(x->value, embed(&f, n->embedding)->value);
+	for (int i = 0; i < unrecorded; i++) {
+		mat_copy(x->value, run_block(&f, i, x)->value);
+		arena_release(&t->arena, mark);
+	}
+	t->recording = recording;
+	for (int i = unrecorded; i < stack->depth; i++)
+		x = run_block(&f, i, x);
+	return stack->depth == stack->layers ? normalised(t, x, stack->final_norm) : x;
+}
+
+Context transformer_encode(const Batch *sources, const Network *n)
+{
+	Sequence *texts = TAPE_NEW(sources->tape, Sequence, sources->count);
+	Interval *wanted = TAPE_NEW(sources->tape, Interval, sources->count);
+	int count = 0;
+
+	for (const Sequence *s = sources->sequences; s < sources->sequences + sources->count; s++)
+		if (s->to) {
+			texts[count] = *s;
+			wanted[count++] = (Interval){.from = 0, .to = s->to};
+		}
+	return batch_context(sources, network_read(n, sources->tape, texts, wanted, count, sources->dropout));
+}
+
+Features transformer_forward(const Batch *b, const Network *n)
+{
+	return (Features){.x = transformer_run(b, n, n->body)};
+}
