@@ -1,15 +1,18 @@
-/* Goto and van de Geijn's blocking (2008): a strip of a panel of B stays in the first cache while a block of A passes
- * over it from the second. Every element of C is summed in one order, so a row's result depends neither on the other
- * rows nor on the number of threads. Processors without a tile function hand the same parts to OpenBLAS.
+/* For 32 and 16 bits, Goto and van de Geijn's blocking (2008): a strip of a panel of B stays in the first cache while a
+ * block of A passes over it from the second. Every element of C is summed in one order, so a row's result depends
+ * neither on the other rows nor on the number of threads. Processors without a tile function hand the same parts to
+ * OpenBLAS.
  */
 #include "kernel/matmul.h"
 
+#include <assert.h>
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
 #include "base/memory.h"
 #include "kernel/blas.h"
+#include "kernel/int8_matmul.h"
 #include "kernel/panels.h"
 #include "kernel/quantise.h"
 
@@ -39,7 +42,6 @@ typedef struct {
 #define LANES 8
 #define VECTORS 2
 #define ADD_PAIRS(sum, a, b) _mm256_add_epi32((__m256i)(sum), _mm256_madd_epi16((__m256i)(a), (__m256i)(b)))
-#define WIDENED(bytes) _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)(bytes)))
 #include "kernel/tile.h"
 
 #define TILE(name) name##_avx512
@@ -47,7 +49,6 @@ typedef struct {
 #define LANES 16
 #define VECTORS 4
 #define ADD_PAIRS(sum, a, b) _mm512_dpwssd_epi32((__m512i)(sum), (__m512i)(a), (__m512i)(b))
-#define WIDENED(bytes) _mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)(bytes)))
 #include "kernel/tile.h"
 #endif
 
@@ -110,7 +111,7 @@ static void prepare_rows(Block *block, Tile *t, Mat a)
 	if (t->precision != PRECISION_32) {
 		const Mat pairs = mat_of(block->room, a.rows, parts_of(a.cols, 2));
 
-		quantise_rows(pairs, block->steps, a, PRECISION_16);
+		quantise_rows(pairs, block->steps, a);
 		a = pairs;
 	}
 	t->depth = a.cols;
@@ -131,7 +132,7 @@ static void prepare_columns(Block *block, Tile *t, Mat a)
 	if (floats)
 		gather_tiles(block->room, a);
 	else
-		quantise_columns(strips, a, PRECISION_16);
+		quantise_columns(strips, a);
 	t->depth = depth;
 	t->a_row_stride = 1;
 	t->a_depth_stride = cols;
@@ -240,8 +241,17 @@ static void multiply_part(const Product *p, int part, int parts)
 		rows = share(p->c.rows, TILE_ROWS, part, parts);
 	else
 		cols = share(p->c.cols, panel_cols(), part, parts);
-	if (rows.from < rows.to && cols.from < cols.to)
-		(product_path == PATH_BLAS ? multiply_by_blas : multiply_by_tiles)(p, rows, cols);
+	const int count = rows.to - rows.from;
+
+	if (count <= 0 || cols.from >= cols.to)
+		return;
+	if (product_path == PATH_BLAS)
+		multiply_by_blas(p, rows, cols);
+	else if (p->b.precision == PRECISION_8)
+		int8_multiply(mat_rows(p->c, rows.from, count), mat_rows(p->start, rows.from, count),
+		              mat_rows(p->a, rows.from, count), p->b, cols);
+	else
+		multiply_by_tiles(p, rows, cols);
 }
 
 static void multiply(const Product *p)
@@ -264,5 +274,6 @@ void matmul_add(Mat c, Mat a, Packed b)
 
 void matmul_add_tn(Mat c, Mat a, Packed b)
 {
+	assert(b.precision != PRECISION_8);
 	multiply(&(Product){c, a, true, b, c});
 }

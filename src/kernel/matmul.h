@@ -8,4 +8,4 @@
 
 void matmul_bias(Mat c, Mat a, Packed b, const float *bias); /* C = A B + bias, a row, or NULL for none */
 void matmul_add(Mat c, Mat a, Packed b);                     /* C += A B  */
-void matmul_add_tn(Mat c, Mat a, Packed b);                  /* C += A' B */
+void matmul_add_tn(Mat c, Mat a, Packed b); /* C += A' B; not at PRECISION_8, as only gradients need it */

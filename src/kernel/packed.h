@@ -5,7 +5,7 @@
 typedef enum {
 	PRECISION_32, /* floats */
 	PRECISION_16, /* both operands as 16-bit integers: see quantise.h */
-	PRECISION_8,  /* the same, with the packed one as 8-bit integers */
+	PRECISION_8,  /* both as 8-bit integers: see int8.h */
 } Precision;
 
 typedef struct {
@@ -14,6 +14,16 @@ typedef struct {
 	Precision precision;
 	float *panels;
 } Packed;
+
+static inline int packed_depth(Packed b)
+{
+	return b.transposed ? b.source.cols : b.source.rows;
+}
+
+static inline int packed_width(Packed b)
+{
+	return b.transposed ? b.source.rows : b.source.cols;
+}
 
 size_t packed_floats(Mat b, bool transposed, Precision precision); /* the storage that mat_pack needs */
 /* B, or B' if `transposed`. It borrows `storage`, and `b` too if that needs no storage. */

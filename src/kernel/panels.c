@@ -1,6 +1,7 @@
 #include "kernel/panels.h"
 
 #include "base/memory.h"
+#include "kernel/int8.h"
 #include "kernel/quantise.h"
 #include "kernel/transpose.h"
 
@@ -8,10 +9,7 @@ enum { PART_COLS = 128 /* packed at once: whole panels, and a run of cache lines
 
 ptrdiff_t strip_floats(Precision precision, int depth)
 {
-	const int panel = panel_cols(), pairs = parts_of(depth, 2);
-
-	return precision == PRECISION_32 ? panel * depth
-	                                 : panel + pairs * (precision == PRECISION_16 ? panel : panel / 2);
+	return (ptrdiff_t)panel_cols() * (precision == PRECISION_32 ? depth : 1 + parts_of(depth, 2));
 }
 
 static ptrdiff_t strip_offset(Packed b, int row, int col)
@@ -34,6 +32,8 @@ size_t packed_floats(Mat b, bool transposed, Precision precision)
 
 	if (product_path == PATH_BLAS)
 		return 0;
+	if (precision == PRECISION_8)
+		return int8_packed_floats(shape);
 	return (size_t)strip_offset(shape, last_block, parts_of(packed_width(shape), panel) * panel);
 }
 
@@ -62,7 +62,7 @@ static void pack_rows(Strips to, Mat x, Precision precision)
 		if (precision != PRECISION_32) {
 			const Mat whole = mat_of(pairs, part.rows, parts_of(x.cols, 2));
 
-			quantise_rows(whole, strip, part, precision);
+			quantise_rows(whole, strip, part);
 			part = whole;
 			strip += to.cols;
 		}
@@ -70,7 +70,6 @@ static void pack_rows(Strips to, Mat x, Precision precision)
 	}
 }
 
-/* Writes strips as for PRECISION_16, with 8-bit values if that is the precision. */
 static void fill_strips(Strips to, Mat x, bool transposed, Precision precision)
 {
 	const int cols = transposed ? x.rows : x.cols;
@@ -82,7 +81,7 @@ static void fill_strips(Strips to, Mat x, bool transposed, Precision precision)
 	else if (precision == PRECISION_32)
 		copy_columns(to, x);
 	else
-		quantise_columns(to, x, precision);
+		quantise_columns(to, x);
 }
 
 static void pack_part(Packed b, int row, int col)
@@ -92,18 +91,7 @@ static void pack_part(Packed b, int row, int col)
 	                           : mat_cols(mat_rows(b.source, row, depth), col, cols);
 	const Strips to = {strip_at(b, row, col), panel_cols(), strip_floats(b.precision, depth)};
 
-	if (b.precision != PRECISION_8) {
-		fill_strips(to, x, b.transposed, b.precision);
-		return;
-	}
-	float room[PART_COLS * (1 + BLOCK_DEPTH / 2)];
-	const Strips wide = {room, to.cols, strip_floats(PRECISION_16, depth)};
-
-	fill_strips(wide, x, b.transposed, b.precision);
-	for (int j = 0; j < cols; j += to.cols) {
-		memcpy(strips_at(to, 0, j), strips_at(wide, 0, j), sizeof(float) * (size_t)to.cols);
-		pairs_to_bytes(strips_at(to, 1, j), strips_at(wide, 1, j), (int)wide.stride - wide.cols);
-	}
+	fill_strips(to, x, b.transposed, b.precision);
 }
 
 Packed mat_pack(Mat b, bool transposed, Precision precision, float *storage) // NOLINT(readability-non-const-parameter)
@@ -114,6 +102,10 @@ Packed mat_pack(Mat b, bool transposed, Precision precision, float *storage) // 
 
 	if (product_path == PATH_BLAS)
 		return packed;
+	if (precision == PRECISION_8) {
+		int8_pack(packed);
+		return packed;
+	}
 	/* in the order in which B lies in memory */
 	PARALLEL_FOR(i, blocks * parts, mat_size(b),
 	             pack_part(packed, (transposed ? i % blocks : i / parts) * BLOCK_DEPTH,

@@ -1,4 +1,4 @@
-/* panels.h: how a packed operand lies in memory, which panels.c writes and matmul.c reads.
+/* panels.h: how an operand of 32 or 16 bits lies in memory, which panels.c writes and matmul.c reads.
  *
  * It is cut into blocks of BLOCK_DEPTH rows, and each block into strips of a panel's columns, with zeros past the right
  * edge. A strip of floats holds its rows in turn. A strip of integers holds a row of steps and then rows of pairs, as
@@ -13,16 +13,6 @@ enum { BLOCK_DEPTH = 256, MIN_PANEL = 16, MAX_PANEL = 64 };
 static inline int panel_cols(void)
 {
 	return product_path == PATH_AVX512 ? MAX_PANEL : MIN_PANEL;
-}
-
-static inline int packed_depth(Packed b)
-{
-	return b.transposed ? b.source.cols : b.source.rows;
-}
-
-static inline int packed_width(Packed b)
-{
-	return b.transposed ? b.source.rows : b.source.cols;
 }
 
 ptrdiff_t strip_floats(Precision precision, int depth);

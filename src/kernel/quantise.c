@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/memory.h"
 #include "kernel/cpu.h"
 
 enum { GROUP = 16 };
@@ -10,17 +9,12 @@ enum { GROUP = 16 };
 typedef int16_t Half __attribute__((may_alias));
 typedef uint32_t Pair __attribute__((may_alias));
 
-/* A run's measure is the sum of its squares, or the largest. As bits, NaN is the largest of all. */
-INLINED float joined(float a, float b, Precision precision)
-{
-	return precision == PRECISION_16 ? a + b : float_of_bits(MAX(bits_of_float(a), bits_of_float(b)));
-}
-
-INLINED float step_of(float measure, Precision precision)
+/* A run's measure is the sum of its squares. */
+INLINED float step_of(float measure)
 {
 	const float unseen = 1e-34f; /* more than all the squares that underflow */
 
-	return sqrtf(measure + unseen) * (precision == PRECISION_16 ? 1.f / INT16_MAX : 1.f / INT8_MAX);
+	return sqrtf(measure + unseen) * (1.f / INT16_MAX);
 }
 
 /* The nearest integer, in the low 16 bits. */
@@ -29,7 +23,7 @@ INLINED uint32_t rounded(float x)
 	return bits_of_float(x + 0x1.8p23f);
 }
 
-INLINED void quantise_row(Half *restrict out, float *step, const float *restrict x, int n, Precision precision)
+INLINED void quantise_row(Half *restrict out, float *step, const float *restrict x, int n)
 {
 	enum { LANES = 2 * GROUP };
 	float lanes[LANES] = {0};
@@ -38,19 +32,19 @@ INLINED void quantise_row(Half *restrict out, float *step, const float *restrict
 	for (; i + LANES <= n; i += LANES) {
 		SIMD()
 		for (int j = 0; j < LANES; j++)
-			lanes[j] = joined(lanes[j], x[i + j] * x[i + j], precision);
+			lanes[j] += x[i + j] * x[i + j];
 	}
 	UNROLLED
 	for (int half = LANES / 2; half; half /= 2) {
 		SIMD()
 		for (int j = 0; j < half; j++)
-			lanes[j] = joined(lanes[j], lanes[half + j], precision);
+			lanes[j] += lanes[half + j];
 	}
 	float measure = lanes[0];
 
 	for (; i < n; i++)
-		measure = joined(measure, x[i] * x[i], precision);
-	const float scale = 1 / (*step = step_of(measure, precision));
+		measure += x[i] * x[i];
+	const float scale = 1 / (*step = step_of(measure));
 
 	for (i = 0; i < n; i++)
 		out[i] = (Half)rounded(x[i] * scale);
@@ -58,25 +52,22 @@ INLINED void quantise_row(Half *restrict out, float *step, const float *restrict
 		out[n] = 0;
 }
 
-VECTORISED void rows(Mat pairs, float *steps, Mat x, Precision precision)
+VECTORISED void rows(Mat pairs, float *steps, Mat x)
 {
 	for (int i = 0; i < x.rows; i++) {
 		for (int j = 0; i + 2 < x.rows && j < x.cols;
 		     j += GROUP) /* rows may lie too far apart to be foreseen */
 			__builtin_prefetch(mat_row(x, i + 2) + j);
-		if (precision == PRECISION_16)
-			quantise_row((Half *)mat_row(pairs, i), steps + i, mat_row(x, i), x.cols, PRECISION_16);
-		else
-			quantise_row((Half *)mat_row(pairs, i), steps + i, mat_row(x, i), x.cols, PRECISION_8);
+		quantise_row((Half *)mat_row(pairs, i), steps + i, mat_row(x, i), x.cols);
 	}
 }
 
-void quantise_rows(Mat pairs, float *steps, Mat x, Precision precision)
+void quantise_rows(Mat pairs, float *steps, Mat x)
 {
-	rows(pairs, steps, x, precision);
+	rows(pairs, steps, x);
 }
 
-INLINED void measure_columns(float *restrict measures, Mat x, Precision precision)
+INLINED void measure_columns(float *restrict measures, Mat x)
 {
 	enum { AHEAD = 6 };
 
@@ -86,7 +77,7 @@ INLINED void measure_columns(float *restrict measures, Mat x, Precision precisio
 		for (int j = 0; k + AHEAD < x.rows && j < x.cols; j += GROUP)
 			__builtin_prefetch(mat_row(x, k + AHEAD) + j);
 		for (int j = 0; j < x.cols; j++)
-			measures[j] = joined(measures[j], row[j] * row[j], precision);
+			measures[j] += row[j] * row[j];
 	}
 }
 
@@ -97,17 +88,14 @@ INLINED void pair_up(Pair *restrict out, const float *first, const float *second
 		out[j] = (rounded(first[j] * scales[j]) & UINT16_MAX) | rounded(second[j] * scales[j]) << 16;
 }
 
-VECTORISED void columns(Strips to, Mat x, Precision precision)
+VECTORISED void columns(Strips to, Mat x)
 {
 	static const float zeros[QUANTISED_COLS];
 	float scales[QUANTISED_COLS] = {0}, *tops[QUANTISED_COLS / GROUP];
 
-	if (precision == PRECISION_16)
-		measure_columns(scales, x, PRECISION_16);
-	else
-		measure_columns(scales, x, PRECISION_8);
+	measure_columns(scales, x);
 	for (int j = 0; j < x.cols; j++)
-		scales[j] = step_of(scales[j], precision);
+		scales[j] = step_of(scales[j]);
 	for (int j = 0; j < x.cols; j += GROUP)
 		tops[j / GROUP] = memcpy(strips_at(to, 0, j), scales + j, sizeof(float[GROUP]));
 	for (int j = 0; j < x.cols; j++)
@@ -124,18 +112,7 @@ VECTORISED void columns(Strips to, Mat x, Precision precision)
 	}
 }
 
-void quantise_columns(Strips to, Mat x, Precision precision)
+void quantise_columns(Strips to, Mat x)
 {
-	columns(to, x, precision);
-}
-
-VECTORISED void narrow(signed char *restrict bytes, const Half *restrict halves, int count)
-{
-	for (int i = 0; i < count; i++)
-		bytes[i] = (signed char)halves[i];
-}
-
-void pairs_to_bytes(float *bytes, const float *pairs, int count)
-{
-	narrow((signed char *)bytes, (const Half *)pairs, 2 * count);
+	columns(to, x);
 }

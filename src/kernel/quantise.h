@@ -1,15 +1,14 @@
-/* quantise.h: runs of floats as whole numbers of a step, which multiply faster and take less room.
+/* quantise.h: runs of floats as 16-bit numbers of a step, which multiply faster and take less room.
  *
- * A run is up to 256 values along the depth of a product, and has a step of its own. For 16 bits the run's length as a
+ * A run is up to 256 values along the depth of a product, and has a step of its own. The run's length as a
  * vector is 32767 steps, so by Cauchy and Schwarz no dot product of two runs overflows 32 bits; a typical value keeps
- * 12 bits, where bfloat16 keeps 8. For 8 bits the largest value is 127 steps. A run that is not finite gets such a
- * step.
+ * 12 bits, where bfloat16 keeps 8. A run that is not finite gets such a step.
  *
  * Two neighbours along the run make a pair of 16-bit integers, which has the size of a float. An odd run ends in a
  * zero.
  */
 #pragma once
-#include "kernel/packed.h"
+#include "kernel/mat.h"
 
 /* A matrix cut into strips of `cols` columns, a multiple of 16, whose rows lie end to end. */
 typedef struct {
@@ -25,7 +24,6 @@ static inline float *strips_at(Strips s, int row, int col)
 
 enum { QUANTISED_COLS = 144 };
 
-void quantise_rows(Mat pairs, float *steps, Mat x, Precision precision); /* each row of x is a run */
+void quantise_rows(Mat pairs, float *steps, Mat x); /* each row of x is a run */
 /* Each of at most QUANTISED_COLS columns is a run. Row 0 of `to` gets the steps, and the later rows the pairs. */
-void quantise_columns(Strips to, Mat x, Precision precision);
-void pairs_to_bytes(float *bytes, const float *pairs, int count); /* of `count` pairs whose values fit in 8 bits */
+void quantise_columns(Strips to, Mat x);

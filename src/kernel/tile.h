@@ -1,8 +1,8 @@
 /* tile.h: the innermost loop of a product, which holds a tile of C in registers.
  *
  * A template: matmul.c includes it once for each vector width, defining TILE(name) (which makes a name its own),
- * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile), ADD_PAIRS(sum, a, b) (which adds the dot
- * products of pairs of 16-bit integers) and WIDENED(bytes) (a vector of such pairs).
+ * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile) and ADD_PAIRS(sum, a, b) (which adds the dot
+ * products of pairs of 16-bit integers).
  */
 
 typedef float TILE(Floats) __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
@@ -14,14 +14,13 @@ TILE(accumulate)(TILE(Pairs) sums[][VECTORS], const Tile *t, const int rows, con
 {
 	typedef TILE(Floats) Floats;
 	typedef TILE(Pairs) Pairs;
-	const int each = precision == PRECISION_8 ? LANES / 2 : LANES; /* floats of B that make a vector */
 	const ptrdiff_t across = wide ? 0 : t->a_row_stride, strip = t->strip, along = t->a_depth_stride;
 	const float *a = t->a, *b = t->b + (precision == PRECISION_32 ? 0 : LANES * VECTORS);
 	const uintptr_t ahead_step = t->ahead_step;
 	uintptr_t ahead = t->ahead;
 
 	PRAGMA(GCC unroll 4)
-	for (int k = t->depth; k > 0; k--, ahead += ahead_step, a += along, b += each * VECTORS) {
+	for (int k = t->depth; k > 0; k--, ahead += ahead_step, a += along, b += LANES * VECTORS) {
 		Pairs row[VECTORS];
 
 		if (!wide)
@@ -31,8 +30,7 @@ TILE(accumulate)(TILE(Pairs) sums[][VECTORS], const Tile *t, const int rows, con
 			UNROLLED
 			for (int v = 0; v < VECTORS; v++)
 				if (wide || i == 0)
-					row[v] = precision == PRECISION_8 ? (Pairs)WIDENED(b + i * strip + v * each)
-					                                  : ((const Pairs *)(b + i * strip))[v];
+					row[v] = ((const Pairs *)(b + i * strip))[v];
 			const Pairs x = (Pairs){0} + *(const Item *)(a + i * across);
 
 			UNROLLED
@@ -111,10 +109,8 @@ __attribute__((target(TILE_TARGET))) static void TILE(tile)(const Tile *t)
 {
 	if (t->precision == PRECISION_32)
 		TILE(by_rows)(t, PRECISION_32);
-	else if (t->precision == PRECISION_16)
-		TILE(by_rows)(t, PRECISION_16);
 	else
-		TILE(by_rows)(t, PRECISION_8);
+		TILE(by_rows)(t, PRECISION_16);
 }
 
 #undef TILE
@@ -122,4 +118,3 @@ __attribute__((target(TILE_TARGET))) static void TILE(tile)(const Tile *t)
 #undef LANES
 #undef VECTORS
 #undef ADD_PAIRS
-#undef WIDENED

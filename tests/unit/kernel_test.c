@@ -7,6 +7,7 @@
 #include "kernel/convert.h"
 #include "kernel/cpu.h"
 #include "kernel/fused_attention.h"
+#include "kernel/int8.h"
 #include "kernel/matmul.h"
 #include "kernel/pointwise.h"
 #include "kernel/rows.h"
@@ -33,7 +34,7 @@ typedef enum { AFFINE, PLAIN, ADDED, OUTER, FORMS } Form;
 
 static void check_product(int m, int n, int k, Form form, bool transposed, Precision precision)
 {
-	static const double tolerances[] = {[PRECISION_32] = 1e-5, [PRECISION_16] = 1.2e-3, [PRECISION_8] = 5e-2};
+	static const double tolerances[] = {[PRECISION_32] = 1e-5, [PRECISION_16] = 1.2e-3, [PRECISION_8] = 8e-2};
 	Random r = random_keyed(1, form), again = r;
 	const Mat c = random_mat(m, n, &r), before = random_mat(m, n, &again), bias = random_mat(1, n, &r);
 	const Mat a = form == OUTER ? random_mat(k, m, &r) : random_mat(m, k, &r);
@@ -73,7 +74,7 @@ TEST(products_are_right_on_odd_shapes_on_every_path)
 		for (int path = (int)product_path; path >= PATH_BLAS; path--) {
 			product_path = (ProductPath)path;
 			for (size_t s = 0; s < COUNT_OF(shapes); s++)
-				for (int variant = 0; variant < 6 * FORMS; variant++)
+				for (int variant = 0; variant < 6 * FORMS - 2 /* OUTER has no 8 bits */; variant++)
 					check_product(shapes[s][0], shapes[s][1], shapes[s][2], (Form)(variant / 6),
 					              variant % 2, (Precision)(variant / 2 % 3));
 		}
@@ -81,7 +82,7 @@ TEST(products_are_right_on_odd_shapes_on_every_path)
 	kernel_start(1);
 }
 
-/* Equal values make the largest sum that two runs of integers can have. */
+/* Equal values make the largest sum that two runs of 16-bit integers can have. */
 TEST(integer_products_keep_any_scale_and_pass_nan_on)
 {
 	enum { DEPTH = 300 };
@@ -98,9 +99,106 @@ TEST(integer_products_keep_any_scale_and_pass_nan_on)
 			mat_fill(column, i % 2 ? -3 : size);
 			matmul_bias(mat_of(&c, 1, 1), mat_of(a, 1, DEPTH), mat_pack(column, false, precision, storage),
 			            NULL);
-			assert_true(isfinite(size) ? fabsf(c + 3 * DEPTH * size) <= 0.3f * size : !isfinite(c));
+			assert_true(isfinite(size) ? fabsf(c + 3 * DEPTH * size) <=
+			                                     (precision == PRECISION_8 ? 9 : 0.3f) * size
+			                           : !isfinite(c));
 			free(storage);
 		}
+}
+
+/* The largest error in these columns of an 8-bit A B', as a share of their root mean square. */
+static double int8_error(Mat a, Mat b, Interval cols)
+{
+	const Mat c = mat_of(NEW(float, a.rows *b.rows), a.rows, b.rows);
+	float *storage = memory_unset(packed_floats(b, true, PRECISION_8), sizeof(float));
+	double worst = 0, squares = 0;
+
+	matmul_bias(c, a, mat_pack(b, true, PRECISION_8, storage), NULL);
+	for (int i = 0; i < c.rows; i++)
+		for (int j = cols.from; j < cols.to; j++) {
+			double sum = 0;
+
+			for (int l = 0; l < a.cols; l++)
+				sum += at(a, false, i, l) * at(b, false, j, l);
+			assert_true(isfinite(at(c, false, i, j)));
+			worst = fmax(worst, fabs(sum - at(c, false, i, j)));
+			squares += sum * sum;
+		}
+	free(c.data);
+	free(storage);
+	return worst / sqrt(squares / (a.rows * (cols.to - cols.from)));
+}
+
+/* A row by itself is the largest sum that Cauchy and Schwarz allow. The rows are made so that, once rotated, they have
+ * `spikes` equal values and no others, which also gives the largest bytes and pairs of bytes.
+ */
+TEST(sums_of_bytes_neither_saturate_nor_overflow)
+{
+	static const int places[] = {0, 16, 1, 17, 32, 48, 2, 18, 3, 19};
+	float x[INT8_RUN], pair[2 * INT8_RUN];
+
+	for (int spikes = 1; spikes <= INT8_RUN; spikes++)
+		for (int sign = -1; sign <= 1; sign += 2) {
+			for (int k = 0; k < INT8_RUN; k++) {
+				x[k] = 0;
+				for (int s = 0; s < spikes; s++)
+					x[k] += __builtin_parity((unsigned)(k & (spikes <= 10 ? places[s] : s))) ? -1.f
+					                                                                         : 1.f;
+				/* The second row gives every column the same length, so that no scale differs. */
+				pair[k] = (float)sign * x[k];
+				pair[INT8_RUN + k] = sqrtf((float)(spikes * spikes) - x[k] * x[k]);
+			}
+			assert_true(int8_error(mat_of(x, 1, INT8_RUN), mat_of(pair, 2, INT8_RUN), (Interval){0, 1}) <
+			            0.04);
+		}
+}
+
+/* As at the first token of a large language model: one input is thousands of times the rest, and meets one extreme
+ * weight. The weights beside that one are zero here, so the other outputs show any error that it spreads.
+ */
+TEST(an_outlier_that_meets_an_extreme_weight_spoils_nothing)
+{
+	enum { DEPTH = 200, OUTPUTS = 70, OUTLIER = 77 };
+
+	for (int rows = 1; rows <= 7; rows += 6) {
+		Random r = random_keyed(4, 0);
+		const Mat a = random_mat(rows, DEPTH, &r), b = random_mat(OUTPUTS, DEPTH, &r);
+
+		a.data[OUTLIER] = 5000;
+		mat_fill(mat_cols(b, OUTLIER, 1), 0);
+		b.data[OUTLIER] = 30;
+		assert_true(int8_error(a, b, (Interval){1, OUTPUTS}) < 0.08);
+		assert_true(int8_error(a, b, (Interval){0, 1}) < 1e-3);
+		free(a.data);
+		free(b.data);
+	}
+}
+
+TEST(a_row_of_a_product_depends_neither_on_other_rows_nor_on_threads)
+{
+	enum { ROWS = 83, DEPTH = 3001, COLS = 150 };
+	Random r = random_keyed(5, 0);
+	const Mat a = random_mat(ROWS, DEPTH, &r), b = random_mat(DEPTH, COLS, &r), c = random_mat(ROWS, COLS, &r);
+	float alone[COLS];
+
+	b.data[1] = 40;
+	for (Precision precision = PRECISION_32; precision <= PRECISION_8 && product_path != PATH_BLAS; precision++) {
+		float *storage = memory_unset(packed_floats(b, false, precision), sizeof(float));
+
+		kernel_start(3);
+		matmul_bias(c, a, mat_pack(b, false, precision, storage), NULL);
+		kernel_start(1);
+		const Packed again = mat_pack(b, false, precision, storage);
+
+		for (int i = 0; i < ROWS; i++) {
+			matmul_bias(mat_of(alone, 1, COLS), mat_rows(a, i, 1), again, NULL);
+			assert_memory_equal(alone, mat_row(c, i), sizeof alone);
+		}
+		free(storage);
+	}
+	free(a.data);
+	free(b.data);
+	free(c.data);
 }
 
 TEST(every_half_widens_to_its_value)
@@ -243,6 +341,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(products_are_right_on_odd_shapes_on_every_path),
 		cmocka_unit_test(integer_products_keep_any_scale_and_pass_nan_on),
+		cmocka_unit_test(sums_of_bytes_neither_saturate_nor_overflow),
+		cmocka_unit_test(an_outlier_that_meets_an_extreme_weight_spoils_nothing),
+		cmocka_unit_test(a_row_of_a_product_depends_neither_on_other_rows_nor_on_threads),
 		cmocka_unit_test(every_half_widens_to_its_value),
 		cmocka_unit_test(fused_attention_follows_the_formula),
 		cmocka_unit_test(exp_and_log_follow_libm),
