@@ -118,32 +118,46 @@ void mat_drop(Mat y, Mat base, Mat x, Mask mask)
 	                  (uint32_t)hash_pair(mask.seed, (uint64_t)(mask.groups ? mask.groups[i] : i))));
 }
 
-VECTORISED void standardise(Mat y, float *restrict deviations, Mat x)
+VECTORISED void column_moments(float *restrict means, float *restrict deviations, Mat x)
 {
 	double *restrict sums = NEW(double, x.cols), *restrict squares = NEW(double, x.cols);
 
-	for (int i = 0; i < x.rows; i++)
+	for (int i = 0; i < x.rows; i++) {
+		const float *row = mat_row(x, i);
+
+		SIMD()
 		for (int j = 0; j < x.cols; j++) {
-			sums[j] += mat_row(x, i)[j];
-			squares[j] += (double)mat_row(x, i)[j] * mat_row(x, i)[j];
+			sums[j] += row[j];
+			squares[j] += (double)row[j] * row[j];
 		}
+	}
 	for (int j = 0; j < x.cols; j++) {
 		sums[j] /= x.rows;
+		means[j] = (float)sums[j];
 		deviations[j] = (float)sqrt(fabs(squares[j] / x.rows - sums[j] * sums[j]) + 1e-20);
 	}
-	for (int i = 0; i < x.rows; i++)
-		for (int j = 0; j < x.cols; j++)
-			mat_row(y, i)[j] = (mat_row(x, i)[j] - (float)sums[j]) / deviations[j];
 	free(sums);
 	free(squares);
 }
 
-void mat_standardise(Mat y, float *deviations, Mat x)
+void mat_column_moments(float *means, float *deviations, Mat x)
 {
 	const int part = column_part(x.cols);
 
 	PARALLEL_FOR(j, parts_of(x.cols, part), mat_size(x),
-	             standardise(columns_of(y, j, part), deviations + j * part, columns_of(x, j, part)));
+	             column_moments(means + j * part, deviations + j * part, columns_of(x, j, part)));
+}
+
+VECTORISED void standardise(float *restrict y, const float *x, const float *means, const float *deviations, int n)
+{
+	SIMD()
+	for (int i = 0; i < n; i++)
+		y[i] = (x[i] - means[i]) / deviations[i];
+}
+
+void mat_standardise(Mat y, Mat x, const float *means, const float *deviations)
+{
+	PARALLEL_FOR(i, y.rows, mat_size(y), standardise(mat_row(y, i), mat_row(x, i), means, deviations, y.cols));
 }
 
 VECTORISED void scale_columns(float *restrict y, const float *x, const float *scales, int n)

@@ -18,8 +18,8 @@ typedef struct {
 /* y = base + x where the mask keeps it, divided by 1 - rate. `base` may be absent, or y itself. */
 void mat_drop(Mat y, Mat base, Mat x, Mask mask);
 
-/* y = (x - mean) / deviation, column by column. A column that does not vary gets a tiny deviation. */
-void mat_standardise(Mat y, float *deviations, Mat x);
+void mat_column_moments(float *means, float *deviations, Mat x); /* a column that does not vary gets a tiny deviation */
+void mat_standardise(Mat y, Mat x, const float *means, const float *deviations); /* y = (x - mean) / deviation */
 void mat_scale_columns(Mat y, Mat x, const float *scales);
 
 /* y = (x - mean) / sqrt(variance + epsilon) (1 + gain) + bias, row by row. `moments` [rows, 2] is kept for backward. */

@@ -4,6 +4,13 @@
 
 #include "nn/loss.h"
 
+enum { CHUNK_WORDS = 4096 /* standardised and packed at once, so that loading needs no copy of the whole weight */ };
+
+static Mat chunk_of(Mat w, int first)
+{
+	return mat_rows(w, first, MIN(CHUNK_WORDS, w.rows - first));
+}
+
 /* A few of GPT-2's features are a hundred times the rest, and meet weights that hardly differ between words, which
  * integers cannot tell apart. So each column loses its mean, which a softmax ignores, and hands its scale to the input.
  */
@@ -11,16 +18,23 @@ static void pack(Head *head, Arena *arena, Precision precision)
 {
 	SoftmaxHead *h = (SoftmaxHead *)head;
 	const Mat w = h->output.w->value;
-	const size_t floats = packed_floats(w, true, precision);
 
-	if (precision < h->standardise_from || !floats)
+	if (precision < h->standardise_from || !packed_floats(w, true, precision))
 		return;
-	const Mat standard = mat_of(memory_unset(mat_size(w), sizeof(float)), w.rows, w.cols);
+	float *means = NEW(float, w.cols), *scratch = memory_unset(mat_size(chunk_of(w, 0)), sizeof(float));
 
 	h->deviations = ARENA_NEW(arena, float, w.cols);
-	mat_standardise(standard, h->deviations, w);
-	h->standardised = mat_pack(standard, true, precision, ARENA_NEW(arena, float, floats));
-	free(standard.data);
+	h->standardised = ARENA_NEW(arena, Packed, w.rows / CHUNK_WORDS + 1);
+	mat_column_moments(means, h->deviations, w);
+	for (int first = 0; first < w.rows; first += CHUNK_WORDS) {
+		const Mat chunk = chunk_of(w, first), standard = mat_of(scratch, chunk.rows, chunk.cols);
+		float *storage = ARENA_NEW(arena, float, packed_floats(standard, true, precision));
+
+		mat_standardise(standard, chunk, means, h->deviations);
+		h->standardised[first / CHUNK_WORDS] = mat_pack(standard, true, precision, storage);
+	}
+	free(means);
+	free(scratch);
 }
 
 static Linear shortened(Tape *t, Linear output, const Shortlist *list)
@@ -59,14 +73,27 @@ static LossStats loss(const Head *h, Tape *t, Features f, Positions asked, const
 	return softmax_head_loss((const SoftmaxHead *)h, t, f.x, asked, shortlist, weight, rows);
 }
 
+static void standardised_logits(const SoftmaxHead *h, Tape *t, Mat x, Mat logits)
+{
+	const Mat scaled = tape_mat(t, x.rows, x.cols);
+	const float *bias = linear_bias(h->output);
+
+	mat_scale_columns(scaled, x, h->deviations);
+	for (int first = 0; first < logits.cols; first += CHUNK_WORDS) {
+		const Packed chunk = h->standardised[first / CHUNK_WORDS];
+
+		matmul_bias(mat_cols(logits, first, packed_width(chunk)), scaled, chunk, bias ? bias + first : NULL);
+	}
+}
+
 void softmax_head_fill(const SoftmaxHead *h, Tape *t, Tensor *x, Positions asked, Mat p)
 {
-	const Mat rows = positions_rows(t, asked, x)->value,
-		  scaled = h->deviations ? tape_mat(t, rows.rows, rows.cols) : rows;
+	const Mat rows = positions_rows(t, asked, x)->value;
 
 	if (h->deviations)
-		mat_scale_columns(scaled, rows, h->deviations);
-	matmul_bias(p, scaled, h->deviations ? h->standardised : tape_forwards(t, h->output.w), linear_bias(h->output));
+		standardised_logits(h, t, rows, p);
+	else
+		matmul_bias(p, rows, tape_forwards(t, h->output.w), linear_bias(h->output));
 	mat_softmax(p, p, 1);
 }
 

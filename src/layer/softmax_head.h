@@ -7,7 +7,7 @@ typedef struct {
 	Head head;
 	Linear output;
 	Precision standardise_from; /* at this precision or a lower one, `pack` makes the next two */
-	Packed standardised;        /* the output weight, as integers can hold it */
+	Packed *standardised;       /* the output weight, as integers can hold it, in chunks of words */
 	float *deviations;          /* what its inputs are multiplied by */
 } SoftmaxHead;
 
