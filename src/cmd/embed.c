@@ -66,6 +66,8 @@ int main(int argc, char **argv)
 	                             : NULL;
 	Reader *in = reader_open(paths);
 
+	if (!model)
+		reader_expect_words(in);
 	if (dump || npy)
 		embed_and_convert(in, embedder, npy);
 	else

@@ -80,6 +80,7 @@ int main(int argc, char **argv)
 		fail_usage("--phrases and --prefixes need an order of 2 or more");
 	Reader *in = reader_open(files);
 
+	reader_expect_words(in);
 	if (arpa)
 		write_model(in, order, (size_t)budget);
 	else if (phrases)

@@ -29,6 +29,8 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 	l->text = text;
 	l->rank = rank;
 	l->unknown.vocab = l->predictor->processor->target_tokenizer->words;
+	if (l->unknown.vocab)
+		reader_expect_words(text);
 	return l;
 }
 

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <utf8proc.h>
 
+#include "base/scan.h"
+#include "base/unicode.h"
 #include "io/file_type.h"
 
 enum { CHUNK = 1 << 16, MAX_EXPANSION = 16 /* bytes of UTF-8 for one byte of any encoding */ };
@@ -18,7 +20,7 @@ struct Reader {
 	char *encoding;        /* NULL for UTF-8 */
 	iconv_t converter;
 	Buffer undecoded;
-	bool free_form, allows_invalid;
+	bool free_form, allows_invalid, expects_words;
 	char head[FILE_TYPE_BYTES]; /* the file's first bytes, as far as they were read */
 	size_t head_size;
 };
@@ -105,6 +107,11 @@ void reader_free_form(Reader *r)
 void reader_allow_invalid(Reader *r)
 {
 	r->allows_invalid = true;
+}
+
+void reader_expect_words(Reader *r)
+{
+	r->expects_words = true;
 }
 
 /* Counts the lines that were only peeked at, up to the one that is being read. */
@@ -203,6 +210,21 @@ static void check(const Reader *r, Span line, bool unended)
 	reader_fail(r, "byte %zu is not UTF-8 (tok --encoding converts other encodings%s)", valid + 1, if_binary);
 }
 
+static void watch_for_spaces(Reader *r, Span line)
+{
+	for (size_t at = 0; r->expects_words && (at = scan_for(line, at, "\xc2\xe1\xe2\xe3")) < line.size;) {
+		const bool mark = span_gap(line, at);
+		const CodePoint c = unicode_next(line, &at);
+
+		if (unicode_is_space(c) && !mark) {
+			warning("%s:%zu: to a model of words, the space U+%04X is part of a word (tok makes it a plain "
+			        "one)",
+			        reader_name(r), r->line_number, (unsigned)c);
+			r->expects_words = false;
+		}
+	}
+}
+
 bool reader_line(Reader *r, Span *line)
 {
 	const char *end;
@@ -225,6 +247,7 @@ bool reader_line(Reader *r, Span *line)
 	if (line->size && line->data[line->size - 1] == '\r')
 		line->size--;
 	check(r, *line, unended);
+	watch_for_spaces(r, *line);
 	return true;
 }
 

@@ -21,6 +21,8 @@ bool reader_try_decode(Reader *r, const char *encoding); /* the same, but false 
 bool reader_decodes(const Reader *r);
 void reader_free_form(Reader *r);     /* for files in which lines mean nothing, so that they may end in CR alone */
 void reader_allow_invalid(Reader *r); /* lets lines through that are not UTF-8, but no NUL */
+/* For lines whose words are parted by U+0020 alone, as KenLM parts them: the first other space gets a warning. */
+void reader_expect_words(Reader *r);
 /* False at the end. The line is valid until the next call, and a CR or an LF follows it in memory. */
 bool reader_line(Reader *r, Span *line);
 void reader_rest(Reader *r, Buffer *text); /* appends the remaining lines, with an LF between each two */

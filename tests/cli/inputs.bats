@@ -51,3 +51,14 @@ STORED=$BATS_TEST_DIRNAME/../stored
 	refuses 2 'link is both' bash -c 'ulimit -f 100; tok link >>text'
 	tok /dev/null >/dev/null
 }
+
+@test "a no-break space stays inside a word, with one warning" {
+	local model=$BATS_TEST_DIRNAME/../stored/trigram.arpa
+	printf 'ann is \xe2\x80\xa9 a poet \xe2\x80\x94\nann\xc2\xa0is\na\xe3\x80\x80poet\n' >text
+	same "$(ngram -n 1 text 2>/dev/null | grep -c $'ann\xc2\xa0is')" 1
+	for command in ngram embed "score --model $model"; do
+		same "$($command text 2>&1 >/dev/null | grep -o 'text:.*U+....')" 'text:2: to a model of words, the space U+00A0'
+	done
+	same "$(tok text | ngram 2>&1 >/dev/null)" ''
+	same "$(sed -n 2p text | gen "$model" --max-tokens 1)" "$(gen "$model" --max-tokens 1 -p 'ann is')"
+}
