@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cmd/precision.h"
+#include "infer/ensemble_predictor.h"
 #include "infer/generate.h"
 #include "infer/model_detect.h"
 #include "io/atomic_file.h"
@@ -164,13 +165,14 @@ int main(int argc, char **argv)
 	                     .config.no_repeat = -1,
 	                     .loop_penalty = USUAL_LOOP_PENALTY};
 	Decoding *d = &o.decoding;
-	TextList prompts = {0};
+	TextList prompts = {0}, ensemble = {0};
 	int threads = 0, precision = -1;
 	bool shows_config = false;
 	const Option options[] = {
 		{'p', "prompt", "answer this instead of the input; may be repeated", OPT_LIST(&prompts, "TEXT")},
 		{0, "no-prompt", "print only the continuation", OPT_FLAG(&o.no_prompt)},
 		{0, "verbatim", "never cut or lower-case a prompt's words", OPT_FLAG(&o.verbatim)},
+		{0, "ensemble", "average with this model too; may be repeated", OPT_LIST(&ensemble, "MODEL")},
 		{0, "beam", "continuations kept at each step, unless the model has its own",
 	         OPT_INT(&d->beam, 1, GENERATION_MAX_BEAM)},
 		{0, "length-penalty", "rank by log-probability over length to this power",
@@ -215,6 +217,8 @@ int main(int argc, char **argv)
 		fail_usage("the model and the prompts cannot both come from stdin");
 	for (char *const *input = operands; o.attention_path && *input; input++)
 		atomic_file_refuse_input(o.attention_path, *input);
+	for (size_t i = 0; o.attention_path && i < ensemble.count; i++)
+		atomic_file_refuse_input(o.attention_path, ensemble.at[i]);
 	settle(&o);
 	kernel_start(threads);
 	o.summary.ranking = strcmp(operands[0], "lead") == 0       ? RANK_LEAD
@@ -223,6 +227,10 @@ int main(int argc, char **argv)
 	const LoadOptions load = {.precision = (Precision)MAX(precision, 0), .as_trained = precision < 0};
 	Predictor *p = o.summary.ranking == RANK_MODEL ? predictor_open(operands[0], load) : NULL;
 
+	if (ensemble.count && !p)
+		fail_usage("--ensemble needs a model, not %s", operands[0]);
+	for (size_t i = 0; i < ensemble.count; i++)
+		p = ensemble_add(p, ensemble.at[i], load);
 	check_kind(summarises(p));
 	take_defaults(&o, p);
 	if (shows_config)
@@ -232,5 +240,6 @@ int main(int argc, char **argv)
 	if (p)
 		p->free(p);
 	free(prompts.at);
+	free(ensemble.at);
 	return cli_finish();
 }
