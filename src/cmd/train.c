@@ -78,6 +78,8 @@ int main(int argc, char **argv)
 	         OPT_CHOICE(&architecture, architecture_names(false))},
 		{0, "preset", "other defaults", OPT_CHOICE(&preset, presets)},
 		{0, "valid", "held-out tensors", OPT_TEXT(&valid, "FILE")},
+		{0, "valid-metric", "keep the epoch whose held-out outputs score best by this",
+	         OPT_TEXT(&o.valid_metric, "NAME")},
 		{0, "init", "start from this model, or a BERT or GPT-2 folder", OPT_TEXT(&request.init, "MODEL")},
 		{0, "export", "also write BERT or GPT-2 there, as transformers reads it", OPT_TEXT(&folder, "DIR")},
 		{0, "resume", "carry on from MODEL.ckpt", OPT_FLAG(&o.resume)},

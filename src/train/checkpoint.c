@@ -74,7 +74,7 @@ void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState 
 		frame_fail(f, "cannot resume: that run had another --%s", other);
 	if (*(const uint64_t *)frame_get_exactly(f, "run.fingerprint", FRAME_U64, 1) != run->fingerprint ||
 	    kept->network.weights.values.rows != run->kept.rows)
-		frame_fail(f, "cannot resume: that run had other text, or another --init");
+		frame_fail(f, "cannot resume: that run had other text, or another --init or --valid-metric");
 	list_parts(parts, m, o, run);
 	for (const Part *p = parts; p < parts + PARTS; p++)
 		if (p->data)

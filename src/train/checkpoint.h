@@ -14,8 +14,10 @@ typedef struct {
 	uint64_t cursor;      /* segments done of the next */
 	uint64_t step;
 	uint64_t best_epoch;
-	double best_loss; /* infinite until a model has been judged; NaN if it must be measured again */
-	LossStats stats;  /* of this epoch so far */
+	/* Of the best epoch, or its --valid-metric signed so that lower is better. It is infinite until a model has
+	 * been judged, and NaN if it must be measured again. */
+	double best_loss;
+	LossStats stats; /* of this epoch so far */
 	double epoch_seconds, seconds;
 	Buffer report; /* its rows so far */
 	Mat kept;      /* the weights to be written; the model holds their n-gram shares */

@@ -14,6 +14,7 @@
 #include "train/redundancy.h"
 #include "train/refine.h"
 #include "train/sampled_softmax.h"
+#include "train/valid_metric.h"
 
 #define GUESSING_MARGIN 0.25 /* nats, by which a very short run may drift above its start */
 
@@ -28,6 +29,7 @@ struct Trainer {
 	Optimiser optimiser;
 	Batcher batcher;
 	SampledSoftmax *sampler;
+	const Metric *metric; /* that chooses the epoch, or NULL for the loss */
 	TrainState run;
 	double origin;           /* the clock's reading had the run never been stopped */
 	double saved;            /* the clock's reading after the latest checkpoint */
@@ -168,7 +170,7 @@ static void report_figures(Buffer *row, LossStats stats)
 		buffer_add(row, span_of("\t\t"));
 }
 
-static void report_epoch(Trainer *t, LossStats valid)
+static void report_epoch(Trainer *t, LossStats valid, double metric)
 {
 	TrainState *run = &t->run;
 	const size_t start = run->report.count;
@@ -178,7 +180,10 @@ static void report_epoch(Trainer *t, LossStats valid)
 	report_figures(&run->report, valid);
 	if (run->epoch)
 		buffer_printf(&run->report, "%.0f", run->stats.count / run->epoch_seconds);
-	buffer_printf(&run->report, "\t%.2f\n", clock_seconds() - t->origin);
+	buffer_printf(&run->report, "\t%.2f", clock_seconds() - t->origin);
+	if (t->metric)
+		buffer_printf(&run->report, "\t%.6f", metric);
+	buffer_put(&run->report, '\n');
 	if (!*t->options->stop) /* after a hangup the write would fail, and the checkpoint with it */
 		write_report(t, span_skip(buffer_span(&run->report), start));
 }
@@ -204,7 +209,8 @@ static void write_snapshots(const Trainer *t)
 }
 
 /* Judges the epoch's model, which is the average if there is one, and keeps it if it is the one to keep. Before the
- * first step, that is epoch 0. */
+ * first step, that is epoch 0. A metric often stands still while the model improves, so its ties go to the later epoch.
+ */
 static void close_epoch(Trainer *t)
 {
 	Model *m = t->model;
@@ -219,14 +225,18 @@ static void close_epoch(Trainer *t)
 
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->network.weights.values)))
 		diverge(t);
+	const double metric = t->metric ? valid_metric_value(t->metric, m, t->corpus) : 0;
+	const double loss = !valid.count ? 0 : t->metric ? -metric : loss_stats_mean(valid);
+
 	run->epoch += run->step > 0;
-	report_epoch(t, valid);
+	report_epoch(t, valid, metric);
 	write_snapshots(t);
-	const bool best = !valid.count || loss_stats_mean(valid) < run->best_loss;
+	const bool best =
+		!valid.count || loss < run->best_loss || (t->metric && loss == run->best_loss && run->best_epoch);
 
 	if (best) {
 		run->best_epoch = run->epoch;
-		run->best_loss = valid.count ? loss_stats_mean(valid) : 0;
+		run->best_loss = loss;
 	}
 	if (best || m->training.keep == KEEP_LAST)
 		mat_copy(run->kept, m->network.weights.values);
@@ -290,6 +300,7 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.corpus = c,
 		.options = o,
 		.checkpoint = atomic_file_is_regular(o->output) ? string_printf("%s.ckpt", o->output) : NULL,
+		.metric = o->valid_metric ? valid_metric_named(o->valid_metric, m, c) : NULL,
 		.origin = clock_seconds(),
 		.optimiser = optimiser_new(m),
 		.batcher = batcher_new(c, &m->network, m->training.batch, m->training.seed),
@@ -298,6 +309,8 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.run.best_loss = INFINITY,
 		.run.kept = weights_new_block(weights),
 	};
+	if (t->metric)
+		t->run.fingerprint = hash_pair(t->run.fingerprint, hash_span(span_of(t->metric->name)));
 	mat_copy(t->run.kept, weights);
 	free(frequencies);
 	if (m->training.epochs)
@@ -312,9 +325,9 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 
 void trainer_run(Trainer *t)
 {
-	write_report(
-		t,
-		span_of("epoch\ttrain_loss\ttrain_accuracy\tvalid_loss\tvalid_accuracy\ttokens_per_second\tseconds\n"));
+	fprintf(t->options->report,
+	        "epoch\ttrain_loss\ttrain_accuracy\tvalid_loss\tvalid_accuracy\ttokens_per_second\tseconds%s%s\n",
+	        t->metric ? "\tvalid_" : "", t->metric ? t->metric->name : "");
 	write_report(t, buffer_span(&t->run.report));
 	if (t->options->fine_tunes && t->corpus->held_out.count && !t->run.step && isinf(t->run.best_loss))
 		close_epoch(t);

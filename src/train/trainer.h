@@ -8,6 +8,7 @@
 
 typedef struct {
 	const char *output;
+	const char *valid_metric; /* or NULL */
 	FILE *report;
 	const volatile sig_atomic_t *stop; /* once this is not 0, the run stops after the current step */
 	bool resume;
