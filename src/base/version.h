@@ -1,4 +1,4 @@
 /* version.h: the release. */
 #pragma once
 
-#define BALEEN_VERSION "0.1.0"
+#define BALEEN_VERSION "0.2.0"
