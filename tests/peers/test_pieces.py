@@ -11,8 +11,19 @@ import pytest
 from tokenizers import Tokenizer, decoders
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-PUBLISHED = """gpt2 bert-base-uncased t5-small flan-t5-small flan-t5-base bart-base bart-large-cnn SmolLM2-135M
-roberta-base distilbert-base-uncased all-MiniLM-L6-v2""".split()
+PUBLISHED = [
+    "gpt2",
+    "bert-base-uncased",
+    "t5-small",
+    "flan-t5-small",
+    "flan-t5-base",
+    "bart-base",
+    "bart-large-cnn",
+    "SmolLM2-135M",
+    "roberta-base",
+    "distilbert-base-uncased",
+    "all-MiniLM-L6-v2",
+]
 TINY = ["roberta", "smollm", "t5"]
 NAMES = [*PUBLISHED, "bert, cased", "roberta, spaced", *(f"tiny {kind}" for kind in TINY)]
 WORDS = """'s 'll 'RE 've the ing İstanbul ΟΔΟΣ Straße ǅ ½ Ⅷ ٣ café Việt добрый 下雨了
@@ -48,7 +59,9 @@ def folder(request, tmp_path):
         return make_tiny(request.param.split()[1], tmp_path)
     if request.param == "roberta, spaced":
         (tmp_path / "tokenizer.json").symlink_to(pretrained("roberta-base").resolve() / "tokenizer.json")
-        (tmp_path / "tokenizer_config.json").write_text('{"tokenizer_class": "BartTokenizer", "add_prefix_space": true}')
+        (tmp_path / "tokenizer_config.json").write_text(
+            '{"tokenizer_class": "BartTokenizer", "add_prefix_space": true}'
+        )
         return tmp_path
     settings = json.loads((harness.pretrained("bert-base-uncased") / "tokenizer.json").read_text())
     settings["normalizer"]["lowercase"] = False
@@ -71,7 +84,9 @@ def peer_of(folder):
     """
     steps = json.loads((folder / "tokenizer.json").read_text())["pre_tokenizer"]
     as_it_stands = "Digits" in str(steps) or not any(folder.glob("*config.json"))
-    return (PreTrainedTokenizerFast if as_it_stands else AutoTokenizer).from_pretrained(folder, split_special_tokens=True)
+    return (PreTrainedTokenizerFast if as_it_stands else AutoTokenizer).from_pretrained(
+        folder, split_special_tokens=True
+    )
 
 
 def ids_of(peer, lines):
