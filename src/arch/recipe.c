@@ -57,6 +57,7 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "spelling", "filters over a word's bytes; 0 for none", OPT_INT(&s->spelling, 0, MAX_UNITS)},
 		{0, "features", "vectors that source features share; 0 for none", OPT_INT(&s->features, 0, 1 << 20)},
 		{0, "case", "of seq2seq's words, chosen by the input unless given", OPT_CHOICE(&s->letter_case, cases)},
+		{0, "subwords", "most pieces of words to learn; 0 for whole words", OPT_INT(&s->subwords, 0, 1 << 24)},
 
 		{0, "vocab-size", "most ids, the three markers included", OPT_INT(&t->vocab_size, 4, 1 << 24)},
 		{0, "min-count", "words seen less often are unknown", OPT_INT(&t->min_count, 1, 1e9)},

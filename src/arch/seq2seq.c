@@ -115,7 +115,7 @@ const Architecture seq2seq_architecture = {
 	.task = TASK_SEQ2SEQ,
 	.settings = SETTINGS(WORD_SETTINGS, SHAPE(embedding, 128), SHAPE(hidden, 192), SHAPE(layers, 1), CONVOLUTION(0),
                              SHAPE(heads, 0), SHAPE(span, 64), SHAPE(pointer, ON), SHAPE(tie, ON), SHAPE(spelling, 0),
-                             SHAPE(features, 0), SHAPE(letter_case, CASE_EXACT)),
+                             SHAPE(features, 0), SHAPE(letter_case, CASE_EXACT), SHAPE(subwords, 0)),
 	.presets = presets,
 	.paper = SETTINGS(SUMMARISER_PAPER),
 	.build = build,

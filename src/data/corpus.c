@@ -145,6 +145,7 @@ Corpus *corpus_read(char *const *paths, const char *valid_path)
 
 	if (valid_path && strcmp(valid_path, "-") != 0 && access(valid_path, R_OK) != 0)
 		fail_errno(valid_path);
+	c->pieces_per_word = 1;
 	c->spool = spool_open();
 	c->vector_spool = spool_open();
 	read_into(c, paths, &c->train);
@@ -180,13 +181,19 @@ const Id *corpus_ids(Corpus *c, Entry entry)
 	return read_ids(c, entry.offset, entry.source + entry.target);
 }
 
+void corpus_set_record(Corpus *c, Entry *entry, const Id *ids, uint32_t source, uint32_t target)
+{
+	spool_ids(c, entry, ids, (size_t)source + target);
+	entry->source = source;
+	entry->target = target;
+}
+
 void corpus_set_target(Corpus *c, Entry *entry, IdList target)
 {
 	read_ids(c, entry->offset, entry->source);
 	for (size_t i = 0; i < target.count; i++)
 		ARRAY_PUSH(c->scratch, target.at[i]);
-	spool_ids(c, entry, c->scratch.at, c->scratch.count);
-	entry->target = (uint32_t)target.count;
+	corpus_set_record(c, entry, c->scratch.at, entry->source, (uint32_t)target.count);
 }
 
 static Span joined(const Corpus *c, const Id *ids, uint32_t count, Buffer *text)

@@ -24,10 +24,11 @@ typedef struct {
 typedef struct {
 	int fields;
 	Entries train, held_out;
-	bool held_out_of_input;           /* as opposed to a file of its own */
-	bool encoded;                     /* the records hold a model's ids, not those of `words` */
-	uint64_t tokens;                  /* in the input */
-	uint32_t longest;                 /* field */
+	bool held_out_of_input; /* as opposed to a file of its own */
+	bool encoded;           /* the records hold a model's ids, which are those of `words` only after subwords_cut */
+	double pieces_per_word; /* in the training targets, once subwords_cut has cut them; else 1 */
+	uint64_t tokens;        /* in the input */
+	uint32_t longest;       /* field */
 	bool has_sentences, has_features; /* somewhere in a source */
 	uint64_t fingerprint;             /* of all the words and records */
 	Vocab words;                      /* as the streams spell them */
@@ -49,6 +50,7 @@ void corpus_free(Corpus *c);
 
 /* A record's source, then its target, in the ids of c->words. Valid until the corpus is next used. */
 const Id *corpus_ids(Corpus *c, Entry entry);
+void corpus_set_record(Corpus *c, Entry *entry, const Id *ids, uint32_t source, uint32_t target);
 void corpus_set_target(Corpus *c, Entry *entry, IdList target);
 
 /* Turns every record into the ids of a tokenizer that takes raw text, once and for all. A pair must fit the context. */

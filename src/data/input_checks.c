@@ -23,7 +23,7 @@ static size_t unspaced_characters(Span word)
 /* Words recur and clauses do not. So a script without spaces is uncut if most of it is in long tokens that are rare,
  * and it matters if that is a good part of the text: one side of a pair is enough.
  */
-static void check_spaces(const Corpus *c)
+bool input_lacks_spaces(const Corpus *c)
 {
 	double bytes = 0, unspaced_bytes = 0, clause_bytes = 0;
 
@@ -36,10 +36,15 @@ static void check_spaces(const Corpus *c)
 		unspaced_bytes += characters ? size : 0;
 		clause_bytes += characters >= CLAUSE_CHARACTERS && c->counts.at[id].seen <= 3 ? size : 0;
 	}
-	if (2 * clause_bytes > unspaced_bytes && 4 * clause_bytes > bytes)
-		fail("the text has no spaces between its words, as in Chinese, Japanese or Thai, so each clause would "
-		     "be an unknown word: "
-		     "put them in with a segmenter, or with tok --replace "
+	return 2 * clause_bytes > unspaced_bytes && 4 * clause_bytes > bytes;
+}
+
+static void check_spaces(const Corpus *c)
+{
+	if (input_lacks_spaces(c))
+		fail("the text has no spaces between its words, as in Chinese, Japanese or Thai, and to a model of "
+		     "whole "
+		     "words each clause is unknown: put them in with a segmenter, or with tok --replace "
 		     "'s/([\\p{Han}\\p{Hira}\\p{Kana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}])/ $1 /g'");
 }
 

@@ -4,3 +4,4 @@
 
 /* Exits if the words or labels are not cut as a model of this task needs, and warns of text that only may be wrong. */
 void input_check(Corpus *c, Task task, bool has_subwords);
+bool input_lacks_spaces(const Corpus *c); /* much of it is whole clauses of a script such as Chinese */

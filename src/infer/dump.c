@@ -59,7 +59,7 @@ static void dump_pieces(FILE *out, const Tokenizer *t)
 static void dump_tokens(FILE *out, const Processor *p)
 {
 	if (p->tokenizer->words)
-		dump_vocab(out, "word", p->tokenizer->words);
+		dump_vocab(out, p->tokenizer->cuts_words ? "piece" : "word", p->tokenizer->words);
 	else
 		dump_pieces(out, p->tokenizer);
 	if (p->tokenizer->truecaser)

@@ -39,7 +39,8 @@ GenerationConfig generation_defaults(const Predictor *p)
 	GenerationConfig config = p->generation;
 
 	config.max_tokens = MAX(config.max_tokens, LEAST_MAX_TOKENS);
-	config.free = repeats_max(config.free, p->processor->target_tokenizer->words ? words : pieces);
+	config.free =
+		repeats_max(config.free, tokenizer_has_whole_words(p->processor->target_tokenizer) ? words : pieces);
 	return config;
 }
 

@@ -104,6 +104,14 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 		const TargetScore score = l->batch.scores.at[l->next_score++];
 		const bool unknown = s->ids[i] == tokenizer->unk;
 
+		/* A model that has learnt its own subwords is scored by the word, as one of whole words is. */
+		if (tokenizer->cuts_words && i > s->asked + 1 && numbers[i] == numbers[i - 1]) {
+			ScoredToken *whole = &l->tokens.at[l->tokens.count - 1];
+
+			whole->log_probability += logf(score.probability);
+			whole->best &= score.best;
+			continue;
+		}
 		if (!tokenizer->words || !span_token(&rest, &word))
 			word = example_token(e, s->ids[i]);
 		ARRAY_PUSH(l->tokens, (ScoredToken){.word = word,

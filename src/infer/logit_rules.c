@@ -17,7 +17,7 @@ enum {
 
 bool *find_inner_pieces(const Tokenizer *t)
 {
-	if (t->words)
+	if (tokenizer_has_whole_words(t))
 		return NULL;
 	bool *is_inner = NEW(bool, t->size);
 	Buffer text = {0};
@@ -28,7 +28,8 @@ bool *find_inner_pieces(const Tokenizer *t)
 	for (Id id = 0; id < t->size; id++, text.count = 0)
 		if (is_inner[id]) {
 			t->decode(t, &id, 1, &(Encoding){0}, &text);
-			is_inner[id] = text.count && text.at[0] != ' ';
+			is_inner[id] = text.count && text.at[0] != ' ' &&
+			               !(t->cuts_words && unicode_is_unspaced(unicode_at(buffer_span(&text), 0)));
 		}
 	free(text.at);
 	return is_inner;
@@ -173,6 +174,8 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 		p[t->banned_ids.at[i]] = 0;
 	if (!r->rules.allow_unknown && t->unk != ID_NONE && t->unk != t->eos)
 		p[t->unk] = 0;
+	if (t->constrain)
+		t->constrain(t, ids, count, count == (int)e->target.ids.count, p);
 	merge_line_ends(p, t);
 	if (count - (int)e->target.ids.count < r->min_tokens)
 		p[t->eos] = 0;

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "token/features.h"
+#include "token/piece_tokenizer.h"
 
 PromptReader prompt_reader(const Processor *p, bool verbatim)
 {
@@ -20,6 +21,8 @@ static void add_text(const PromptReader *r, Span text, Example *e)
 
 static void add_token(PromptReader *r, Span typed, Example *e, Buffer *echo)
 {
+	const Tokenizer *t = r->processor->tokenizer;
+
 	if (r->lower) {
 		lower_word(&r->lowered, typed);
 		buffer_add(&r->lowered, span_skip(typed, bare_word(typed).size));
@@ -28,13 +31,15 @@ static void add_token(PromptReader *r, Span typed, Example *e, Buffer *echo)
 
 	add_text(r, token, e);
 	if (echo)
-		buffer_add_word(echo, vocab_find(r->processor->tokenizer->words, token) == ID_UNK ? typed : token);
+		buffer_add_word(echo, t->cuts_words || vocab_find(t->words, token) != ID_UNK ? token : typed);
 }
 
 static bool stays_whole(const PromptReader *r, Span word)
 {
+	const Tokenizer *t = r->processor->tokenizer;
+
 	return r->verbatim || r->processor->task == TASK_TAGGING || bare_word(word).size < word.size ||
-	       vocab_find(r->processor->tokenizer->words, word) != ID_UNK;
+	       (t->cuts_words ? piece_is_whole_word(t, word) : vocab_find(t->words, word) != ID_UNK);
 }
 
 static bool all_stay_whole(const PromptReader *r, Span text)

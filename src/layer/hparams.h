@@ -29,6 +29,6 @@ typedef struct {
 	int embedding, hidden, layers, growth, backward, window; /* each member is an option of train(1) */
 	int kernel, filters, pool, activation;
 	int heads, span, pointer, tie, residual;
-	int spelling, features, letter_case;
+	int spelling, features, letter_case, subwords;
 	TransformerConfig transformer;
 } Hparams;

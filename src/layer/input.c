@@ -25,7 +25,8 @@ void input_build(Network *n)
 	const Hparams *s = &n->hparams;
 	Input *in = n->input = NETWORK_KEEP(n, Input, 0);
 
-	n->processor.reads_words |= s->spelling || s->features || n->vectors_in.units;
+	/* A piece is always in the vocabulary, which has its spelling. */
+	n->processor.reads_words |= (s->spelling && !s->subwords) || s->features || n->vectors_in.units;
 	n->embedding = weights_add(&n->weights, (int)vocab_size(n->processor.tokenizer->words), s->embedding,
 	                           1 / sqrtf((float)s->embedding), "embedding");
 	if (s->spelling) {

@@ -5,6 +5,7 @@
 #include "model/huggingface_config.h"
 #include "model/registry.h"
 #include "model/weight_loader.h"
+#include "token/piece_tokenizer.h"
 
 const FrameFormat model_format = {"baleen model", 1, "a model", "train -o writes one", NULL};
 
@@ -78,10 +79,14 @@ static ModelSpec spec_of(const Frame *f, LoadOptions options)
 	if (spec.embedder.path &&
 	    (a->huggingface || ((spec.embedder.layout.depth || spec.embedder.pooling) && !a->encode)))
 		frame_fail(f, "damaged: this architecture cannot take these vectors");
+	if (spec.recipe.hparams.subwords && (spec.embedder.path || spec.recipe.hparams.features))
+		frame_fail(f, "damaged: a model of subwords takes no vectors or features");
 	if (options.as_trained)
 		spec.options.precision = (Precision)spec.recipe.training.precision;
 	if (a->huggingface)
 		huggingface_configure(&spec, json_loads(config ? config : "", 0, NULL), subword_load(f), frame_name(f));
+	else if (spec.recipe.hparams.subwords)
+		spec.tokenizer = piece_tokenizer_load(f);
 	else
 		spec.tokenizer = word_tokenizer_load(f, "words", spec.recipe.hparams.letter_case);
 	if (task_gives_labels(a->task))

@@ -13,6 +13,10 @@ struct Tokenizer {
 	/* The first character that no id spells, or nothing; a change to a normal form does not count. NULL for words.
 	 */
 	Span (*unspellable)(const Tokenizer *t, Span text);
+	/* Sets to 0 the probability of each id that cannot follow these in any text, or be the first after a prompt
+	 * that they end. It may be NULL.
+	 */
+	void (*constrain)(const Tokenizer *t, const Id *ids, int count, bool is_first, float *p);
 	Span (*token)(const Tokenizer *t, Id id); /* as the vocabulary spells it */
 	void (*store)(const Tokenizer *t, FrameWriter *w);
 	void (*free)(Tokenizer *t);
@@ -22,9 +26,15 @@ struct Tokenizer {
 	bool adds_bos, adds_eos;    /* a pretrained encoder reads these before and after a text */
 	IdList banned_ids;          /* those that are never text, eos and unk aside */
 	IdList stop_ids;            /* those that end a line as eos does */
-	const Vocab *words;         /* if its tokens are the ones that tok writes; NULL if it takes raw text */
+	const Vocab *words;         /* if it takes the tokens that tok writes; NULL if it takes raw text */
+	bool cuts_words;            /* `words` then holds pieces of those tokens */
 	const Truecaser *truecaser; /* if it knows those in lower case alone */
 };
+
+static inline bool tokenizer_has_whole_words(const Tokenizer *t)
+{
+	return t->words && !t->cuts_words;
+}
 
 /* Whole words, which it takes over, with the special ids of vocab.h. The truecaser is {0} for exact case. */
 Tokenizer *word_tokenizer_new(Vocab words, Truecaser truecaser);

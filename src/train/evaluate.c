@@ -2,6 +2,7 @@
 
 #include "infer/network_predictor.h"
 #include "infer/ngram_predictor.h"
+#include "token/piece_tokenizer.h"
 
 static size_t stride_for(Entries records, uint64_t most_tokens)
 {
@@ -12,15 +13,22 @@ static size_t stride_for(Entries records, uint64_t most_tokens)
 	return most_tokens ? tokens / most_tokens + 1 : 1;
 }
 
-static void add_scores(Id unk, const ScoreBatch *batch, Evaluation e, LossStats *stats)
+static void add_scores(const Tokenizer *t, const ScoreBatch *batch, Evaluation e, LossStats *stats)
 {
 	const TargetScore *score = batch->scores.at;
+	bool right = false; /* the word so far */
 
 	for (const Sequence *s = batch->sequences; s < batch->sequences + batch->count; s++)
 		for (Position at = {.sequence = s, .index = s->asked}; at.index < s->to; at.index++, score++) {
+			const Id target = position_target(at);
+			const bool continues =
+				e.by_word && t->cuts_words && piece_continues_word(t, s->ids[at.index], target);
+			const bool was_counted = continues && right;
+
+			right = (right || !continues) && score->best && target != t->unk;
 			loss_stats_add(stats, (LossStats){.loss = -log((double)score->probability),
-			                                  .right = score->best && position_target(at) != unk,
-			                                  .count = 1});
+			                                  .right = right - was_counted,
+			                                  .count = !continues});
 			if (e.visit)
 				e.visit(e.context, at, *score);
 		}
@@ -47,7 +55,7 @@ LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 				example_hide_words(example, e.records.at == c->held_out.at ? c->unlearnt : NULL);
 			}
 			score_batch_run(batch, p, true);
-			add_scores(p->processor->target_tokenizer->unk, batch, e, &stats);
+			add_scores(p->processor->target_tokenizer, batch, e, &stats);
 		}
 	score_batch_free(batch);
 	free(batch);
@@ -57,7 +65,7 @@ LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 
 LossStats evaluate_held_out(const Model *m, Corpus *c)
 {
-	LossStats stats = evaluate(m, c, (Evaluation){.records = c->held_out});
+	LossStats stats = evaluate(m, c, (Evaluation){.records = c->held_out, .by_word = true});
 
 	stats.loss += task_directions(m->network.processor.task) * c->spelling_nats;
 	return stats;

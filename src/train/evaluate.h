@@ -8,6 +8,7 @@ typedef struct {
 	Entries records;
 	uint64_t most_tokens; /* if above 0, about this many are taken from records spread evenly among them */
 	bool without_mix;
+	bool by_word; /* a word that the model cuts into subwords counts once, and is right if all of them are */
 	void (*visit)(void *context, Position at, TargetScore score); /* if not NULL, it sees each token's score */
 	void *context;
 } Evaluation;

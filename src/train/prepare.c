@@ -5,6 +5,7 @@
 #include "data/oracle.h"
 #include "data/spelling.h"
 #include "data/split.h"
+#include "data/subwords.h"
 #include "data/target_stats.h"
 #include "data/vocabulary.h"
 #include "model/model_file.h"
@@ -16,6 +17,8 @@
 #define FULL_RATE_NEW_WORDS 0.1
 
 enum { FEATURE_VECTORS = 4096, TELLING_TOKENS = 1000 /* in a smaller text most words are rare */ };
+
+enum { UNSPACED_SUBWORDS = 16000, SUBWORD_MIN_COUNT = 20 /* a rarer piece is learnt worse than its parts are */ };
 
 /* The setting of an architecture that can learn from pairs by reading a source as a prompt, or NULL. */
 static const Setting *prompted_setting(const Architecture *a)
@@ -38,7 +41,35 @@ static const Architecture *choose_architecture(const ModelRequest *r, const Corp
 	return a;
 }
 
-static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus *c, const Model *init)
+static bool request_gives(const ModelRequest *r, size_t offset)
+{
+	for (int i = 0; i < RECIPE_OPTIONS; i++)
+		if (recipe_offset(i) == offset)
+			return r->is_given[i];
+	return false;
+}
+
+/* Whole words are the default wherever the text has them. Vectors and features belong to whole words. */
+static int choose_subwords(const ModelRequest *r, const Architecture *a, const Corpus *c, const Hparams *shape)
+{
+	if (!architecture_uses(a, offsetof(Recipe, hparams.subwords)))
+		return 0;
+	const char *rival = c->embedder.path     ? "the stream's vectors: leave out embed's --model or --vectors"
+	                    : shape->features    ? "the features of words: --features 0 ignores those"
+	                    : shape->letter_case ? "--case: the pieces keep the text's case"
+	                    : request_gives(r, offsetof(Recipe, training.vocab_size))
+	                            ? "--vocab-size: it sets the size itself"
+	                            : NULL;
+
+	if (shape->subwords && rival)
+		fail_usage("--subwords does not go with %s", rival);
+	if (r->init || rival || request_gives(r, offsetof(Recipe, hparams.subwords)))
+		return shape->subwords;
+	return input_lacks_spaces(c) ? UNSPACED_SUBWORDS : 0;
+}
+
+/* It is called again once a corpus has been cut into `subwords` pieces, as the defaults follow its length in those. */
+static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus *c, const Model *init, int subwords)
 {
 	Recipe recipe = r->paper                  ? architecture_paper(a)
 	                : init && !a->huggingface ? model_recipe(init)
@@ -62,14 +93,17 @@ static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus
 		recipe_copy(&recipe, &r->given, i);
 		case_is_open &= options.at[i].value.integer != &shape->letter_case;
 	}
-	if (case_is_open && shape->pointer)
+	shape->subwords = subwords ? subwords : choose_subwords(r, a, c, shape);
+	if (shape->subwords && !init && !r->paper && !request_gives(r, offsetof(Recipe, training.min_count)))
+		recipe.training.min_count = SUBWORD_MIN_COUNT;
+	if (case_is_open && shape->pointer && !shape->subwords)
 		shape->letter_case = case_stats_choose(c);
 	if (recipe.training.mix && a->task != TASK_LM)
 		fail_usage("--mix does not apply to %s", a->name);
 	return recipe;
 }
 
-static void check_text(Corpus *c, const Architecture *a, const Model *init)
+static void check_text(Corpus *c, const Architecture *a, const Model *init, bool has_subwords)
 {
 	if (c->embedder.path && a->huggingface)
 		fail("%s has vectors of its own: leave out embed's --model or --vectors", a->name);
@@ -81,7 +115,7 @@ static void check_text(Corpus *c, const Architecture *a, const Model *init)
 		fail("pooled vectors hold the words that %s must predict: leave out embed's --pool", a->name);
 	if (a->task == TASK_EXTRACT && !c->has_sentences)
 		fail("no source has more than one sentence: tok -s marks them");
-	input_check(c, a->task, a->huggingface);
+	input_check(c, a->task, has_subwords || a->huggingface);
 }
 
 /* The words and labels are those of `old`, if it is not NULL, and then the text's. */
@@ -177,10 +211,7 @@ static double fine_tuning_rate(const Model *m, const Corpus *c, const Model *ini
 
 bool request_gives_rate(const ModelRequest *r)
 {
-	for (int i = 0; i < RECIPE_OPTIONS; i++)
-		if (recipe_offset(i) == offsetof(Recipe, training.lr))
-			return r->is_given[i];
-	return false;
+	return request_gives(r, offsetof(Recipe, training.lr));
 }
 
 static void hold_out(Corpus *c, Task task, double share)
@@ -197,6 +228,18 @@ static void hold_out(Corpus *c, Task task, double share)
 	if (!c->held_out.count)
 		warning("too little distinct text to hold any out: keeping the last epoch (--valid names other text to "
 		        "judge by)");
+}
+
+/* The text is split first, as it is for a model of words, so that the held-out part has no say in the pieces. */
+static void learn_subwords(ModelSpec *spec, const ModelRequest *r, Corpus *c, const Model *init)
+{
+	const Recipe recipe = spec->recipe;
+
+	hold_out(c, spec->architecture->task, recipe.training.hold_out);
+	spec->tokenizer = subwords_learn(c, recipe.hparams.subwords, recipe.training.min_count,
+	                                 init ? init->network.processor.tokenizer->words : NULL);
+	subwords_cut(c, spec->tokenizer);
+	spec->recipe = choose_recipe(r, spec->architecture, c, init, recipe.hparams.subwords);
 }
 
 static void warn_of_unknown_words(const Corpus *c, const Model *m)
@@ -222,7 +265,8 @@ static void prepare_corpus(Corpus *c, Model *m, Id first_new)
 		m->generation.sentences = oracle_label(c, p->target_tokenizer->words);
 	if (!task_gives_labels(p->task))
 		m->generation = target_stats(c);
-	hold_out(c, p->task, m->training.hold_out);
+	if (!p->tokenizer->cuts_words)
+		hold_out(c, p->task, m->training.hold_out);
 	if (c->encoded || task_gives_labels(p->task))
 		return;
 	warn_of_unknown_words(c, m);
@@ -238,19 +282,21 @@ Model *prepare_model(const ModelRequest *r, Corpus *c)
 	const Id first_new = init ? init->network.processor.tokenizer->size : ID_FIRST_WORD;
 	const Architecture *a = choose_architecture(r, c, init);
 	ModelSpec spec = {.architecture = a,
-	                  .recipe = choose_recipe(r, a, c, init),
+	                  .recipe = choose_recipe(r, a, c, init, 0),
 	                  .embedder = embedder_name_copy(&c->embedder)};
 
-	check_text(c, a, init);
+	check_text(c, a, init, spec.recipe.hparams.subwords);
 	if (init && a->huggingface)
 		take_tokenizer(&spec, c, init);
+	else if (spec.recipe.hparams.subwords)
+		learn_subwords(&spec, r, c, init);
 	else
 		learn_words(&spec, c, init ? &init->network.processor : NULL);
 	Model *m = model_new(spec);
 
 	if (c->longest > (uint32_t)m->network.processor.max_words)
-		fail("a text has %u words, and with these settings the limit is %d (see Limits in train(1))",
-		     c->longest, m->network.processor.max_words);
+		fail("a text has %u %s, and with these settings the limit is %d (see Limits in train(1))", c->longest,
+		     spec.tokenizer->cuts_words ? "pieces" : "words", m->network.processor.max_words);
 	if (spec.tokenizer->size == ID_FIRST_WORD)
 		fail("no word occurs %d times: give more text, or a lower --min-count", m->training.min_count);
 	start_weights(m, c, init);

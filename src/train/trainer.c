@@ -174,9 +174,11 @@ static void report_epoch(Trainer *t, LossStats valid, double metric)
 {
 	TrainState *run = &t->run;
 	const size_t start = run->report.count;
+	LossStats training = run->stats;
 
+	training.loss *= t->corpus->pieces_per_word;
 	buffer_printf(&run->report, "%llu\t", (unsigned long long)run->epoch);
-	report_figures(&run->report, run->stats);
+	report_figures(&run->report, training);
 	report_figures(&run->report, valid);
 	if (run->epoch)
 		buffer_printf(&run->report, "%.0f", run->stats.count / run->epoch_seconds);

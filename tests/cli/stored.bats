@@ -26,6 +26,8 @@ scores() {
 	gen --precision 32 --min-tokens 3 --no-repeat 1 "$STORED/titles.safetensors" "$STORED/pairs.tsv" | as_stored titled
 	scores contextual.safetensors pairs.tsv
 	scores tagger.safetensors labels.tsv
+	scores subwords.safetensors cased.txt
+	scores subword-pairs.safetensors pairs.tsv
 	gen --scores "$STORED/extract.safetensors" "$STORED/pairs.tsv" | as_stored extract
 	run ! as_stored rnn <"$STORED/lstm.expected"
 }

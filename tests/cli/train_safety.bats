@@ -88,11 +88,11 @@ load models
 	same "$(find out -type f | sort | xargs)" 'out/m out/other'
 }
 
-@test "text without spaces is refused with a command that mends it" {
+@test "text without spaces is refused for a model of words, with a command that mends it" {
 	for alphabet in '山 川 羊 草 雨 天 人 家' 'あ め や ま か わ ね こ' 'ก ข ค ง จ ช ด ต'; do
 		noise 60 12 8 1 | awk -v list="$alphabet" 'BEGIN { split(list, c) } { for (i = 1; i <= NF; i++) printf "%s", c[substr($i, 2) + 1]; print "" }' >text
-		refuses 1 'no spaces between its words' train -o m < <(paste text <(noise 60 8 9 1) | embed)
-		refuses 1 'no spaces between its words' train --min-count 1 -o m < <(tok text | embed)
+		refuses 1 'no spaces between its words' train --subwords 0 -o m < <(paste text <(noise 60 8 9 1) | embed)
+		refuses 1 'no spaces between its words' train -m bilm --min-count 1 -o m < <(tok text | embed)
 		# shellcheck disable=SC2154
 		tok --replace "$(cut -d "'" -f 2 <<<"$stderr")" text | embed | train "${SMALL[@]}" --epochs 1 -o m >/dev/null
 		same "$(gen m -p '' --min-tokens 3 --max-tokens 3 | wc -w)" 3

@@ -1,0 +1,11 @@
+/* subwords.h: an open vocabulary for the corpus: learning its pieces, and cutting the records into them. */
+#pragma once
+#include "data/corpus.h"
+
+/* Learns at most `most` pieces from the training records. If `old` is not NULL they are its pieces, and after them
+ * only the characters and case marks that it lacks. A language model's prompt may end anywhere in a script without
+ * spaces, and must not end inside a piece, so only pairs get pieces of several such characters.
+ */
+Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old);
+/* Makes it an encoded corpus whose words are the tokenizer's pieces, with their counts and lengths. */
+void subwords_cut(Corpus *c, const Tokenizer *t);

@@ -1,0 +1,28 @@
+/* piece_tokenizer.h: the Tokenizer of an open vocabulary, which cuts tok's tokens into subword pieces that train
+ * learnt.
+ *
+ * Its Vocab has the 256 bytes, spelt <0x00> to <0xff>, WORD_START alone, and then the pieces. A piece that starts a
+ * word is spelt with WORD_START first. If the text had capitals, two of the pieces are case marks, which apply to the
+ * word after them.
+ */
+#pragma once
+#include "token/tokenizer.h"
+
+#define WORD_START "▁" /* this character in a text is always spelt in bytes */
+
+enum { ID_FIRST_BYTE = ID_FIRST_WORD, ID_BARE_START = ID_FIRST_BYTE + 256, ID_FIRST_PIECE, MAX_PIECE_BYTES = 64 };
+
+typedef enum { MARK_CAPITAL, MARK_ALL_CAPITALS, MARK_NONE } CaseMark;
+
+/* The mark that turns `lower`, whose contents it replaces, back into the word; MARK_NONE if it needs or has none. */
+CaseMark piece_fold_case(Span word, Buffer *lower);
+
+Vocab piece_vocab_new(void); /* with those that come before ID_FIRST_PIECE */
+void piece_vocab_add_marks(Vocab *pieces);
+
+Tokenizer *piece_tokenizer_new(Vocab pieces);    /* takes them over */
+Tokenizer *piece_tokenizer_load(const Frame *f); /* exits if the pieces are damaged */
+
+/* These two take a tokenizer that cuts_words. */
+bool piece_is_whole_word(const Tokenizer *t, Span word);
+bool piece_continues_word(const Tokenizer *t, Id previous, Id id);
