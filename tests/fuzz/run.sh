@@ -18,6 +18,10 @@ make_checkpoints() {
 		mkdir "$folder"
 		./tiny_checkpoint "${folder%-*}" "$folder" F16 "${folder#*-}"
 	done
+	for folder in t5 smollm roberta; do
+		mkdir "$folder-pieces"
+		perl "$here/../cli/tiny_tokenizer.pl" "$folder" "$folder-pieces"
+	done
 	mkdir gpt2-sharded
 	./tiny_checkpoint gpt2 gpt2-sharded F16 resaved own-head sharded
 	cp -r bert-published encoder
