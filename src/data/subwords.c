@@ -3,6 +3,8 @@
 #include "data/bpe_learner.h"
 #include "token/piece_tokenizer.h"
 
+enum { WELL_LEARNT = 200 /* a spelling that is seen this often needs no help from its lower case */ };
+
 /* How often the training records have each word, without its features. The caller frees the list. */
 static uint64_t *training_counts(Corpus *c)
 {
@@ -22,7 +24,12 @@ static uint64_t *training_counts(Corpus *c)
 	return counts;
 }
 
-/* A word is learnt in lower case, unless it is common and usually has its capitals, as names and German nouns do. */
+/* A word is learnt in lower case, unless it is very common with its capitals, or usually has them as names do. */
+static bool keeps_capitals(uint64_t count, uint64_t lower_count, int min_count)
+{
+	return count >= (uint64_t)min_count && (count > lower_count || count >= WELL_LEARNT);
+}
+
 Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old)
 {
 	uint64_t *counts = training_counts(c), *form_counts = NEW(uint64_t, c->counts.count);
@@ -36,8 +43,9 @@ Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old)
 			continue;
 		const Span word = vocab_word(&c->words, id);
 		const bool can_fold = piece_fold_case(word, &lower) != MARK_NONE;
-		const bool folds = can_fold && (counts[id] < (uint64_t)min_count ||
-		                                counts[id] <= counts[vocab_find(&c->words, buffer_span(&lower))]);
+		const bool folds =
+			can_fold &&
+			!keeps_capitals(counts[id], counts[vocab_find(&c->words, buffer_span(&lower))], min_count);
 
 		has_capitals |= can_fold;
 		form_counts[table_add(&forms, folds ? buffer_span(&lower) : word)] += counts[id];

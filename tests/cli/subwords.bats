@@ -49,7 +49,9 @@ pieces_of() {
 
 @test "seq2seq copies a name that it has never seen, piece by piece" {
 	names 600 1 | awk '{ print "wo ist " $0 " ?\twhere is " $0 " ?" }' | embed |
-		train --subwords 45 --embedding 24 --hidden 32 --dropout 0 --input-dropout 0 --average 0 --epochs 5 --lr 0.01 -o m >/dev/null
+		train --subwords 45 --embedding 24 --hidden 32 --dropout 0 --input-dropout 0 --average 0 --epochs 5 --lr 0.01 \
+			--valid-metric bleu -o m >report
+	holds "$(tail -n 1 report | awk '{ print $NF }') > 0.9"
 	names 600 1 >seen
 	names 40 77 | grep -vxFf seen >fresh
 	sed 's/.*/wo ist &?/' fresh | gen m >answers
