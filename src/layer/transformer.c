@@ -3,7 +3,7 @@
 #include "layer/softmax_head.h"
 
 /* In a pair, most rows are the source's, and the decoder's products need their share. */
-enum { MICRO_BATCH_ROWS = 432, PAIR_MICRO_BATCH_ROWS = 1296 };
+enum { MICRO_BATCH_ROWS = 432, PAIR_MICRO_BATCH_ROWS = 1080 };
 
 static const char *dot_after(const char *stem)
 {
