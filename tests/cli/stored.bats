@@ -18,8 +18,11 @@ scores() {
 }
 
 @test "stored models give the same log-probabilities" {
-	for model in {canblwo,paper,rnn,lstm,bilstm,bilstm-attention,bilm,gpt2,bert}.safetensors trigram.arpa; do
+	for model in {canblwo,paper,rnn,lstm,bilstm,bilstm-attention,bilm,gpt2,bert,llama,roberta,distilbert}.safetensors trigram.arpa; do
 		scores "$model" text.txt
+	done
+	for model in {bart,t5,flan-t5}.safetensors; do
+		scores "$model" short_pairs.tsv
 	done
 	scores seq2seq.safetensors pairs.tsv
 	scores titles.safetensors pairs.tsv
@@ -37,6 +40,12 @@ scores() {
 		grep -q "\"architecture\":\"$name\"" "$STORED/$name.safetensors"
 	done
 	[[ $name ]]
+	mkdir folder
+	echo '{}' >folder/config.json
+	for name in $(gen folder -p a 2>&1 | sed 's/.*, only //; s/,\| and / /g'); do
+		grep -q "\"architecture\":\"$name\"" "$STORED/$name.safetensors"
+	done
+	same "$name" t5
 }
 
 @test "stored streams hold the same records, and train" {

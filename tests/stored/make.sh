@@ -52,11 +52,16 @@ model subwords cased.txt <(embed cased.txt) --subwords 30 --backward 2 --filters
 model subword-pairs pairs.tsv pairs.tensors --subwords 24 --features 0 --spelling 2
 
 shape=()
-cc -D_GNU_SOURCE -o tiny_checkpoint "$stored/../cli/tiny_checkpoint.c"
-for family in gpt2 bert; do
-	mkdir $family
-	./tiny_checkpoint $family $family F32 published
+BATS_TEST_DIRNAME=$stored/../cli BATS_FILE_TMPDIR=$scratch
+# shellcheck source=tests/cli/checkpoints.bash
+source "$BATS_TEST_DIRNAME/checkpoints.bash"
+for family in gpt2 bert llama roberta distilbert; do
+	tiny_checkpoint $family $family
 	model $family text.txt <(embed text.txt) --init $family --epochs 5
+done
+for family in bart t5 flan-t5; do
+	tiny_checkpoint $family $family
+	model $family short_pairs.tsv <(embed short_pairs.tsv) --init $family --epochs 5
 done
 
 # A checkpoint after 3 of 8 epochs. The snapshot into a pipe that nobody reads holds the run in its fourth.
