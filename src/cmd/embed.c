@@ -6,12 +6,13 @@
 #include "infer/dump.h"
 #include "infer/embedding.h"
 #include "io/spool.h"
+#include "token/template.h"
 
 /* A .npy file starts with its number of rows, so other forms are made from a finished stream. */
-static void embed_and_convert(Reader *in, const Embedder *embedder, bool npy)
+static void embed_and_convert(Reader *in, const Embedder *embedder, const char *pattern, bool npy)
 {
 	FILE *spool = spool_open();
-	const size_t vectors = embed_text(in, embedder, spool);
+	const size_t vectors = embed_text(in, embedder, pattern, spool);
 	char *path = spool_path(spool);
 
 	if (npy)
@@ -29,7 +30,7 @@ int main(int argc, char **argv)
 	                                       [POOL_WEIGHTED] = "weighted",
 	                                       [POOL_SENTENCE] = "mean",
 	                                       NULL};
-	const char *model = NULL, *table = NULL;
+	const char *model = NULL, *table = NULL, *pattern = NULL;
 	bool dump = false, npy = false;
 	int pooling = POOL_NONE, layer = LAYER_LAST, precision = PRECISION_32, threads = 0;
 	const Option options[] = {
@@ -37,6 +38,7 @@ int main(int argc, char **argv)
 		{0, "layer", "the layer of a transformer (default: the last)", OPT_INT(&layer, 0, 1024)},
 		precision_option(&precision),
 		{0, "vectors", "add static vectors: GloVe, word2vec or fastText text", OPT_TEXT(&table, "FILE")},
+		{0, "template", "put each first field in place of the {} in this", OPT_TEXT(&pattern, "TEXT")},
 		{0, "pool", "one vector a record", OPT_CHOICE(&pooling, poolings)},
 		{0, "npy", "write the vectors alone, as a NumPy array", OPT_FLAG(&npy)},
 		{0, "dump", "write TSV; without vectors to add, read a stream or a model", OPT_FLAG(&dump)},
@@ -52,6 +54,10 @@ int main(int argc, char **argv)
 		fail_usage("--pool and --npy need --model or --vectors");
 	if (cli_given("layer") && !model)
 		fail_usage("--layer needs --model");
+	if (pattern && (!model || strpbrk(pattern, "\t\r\n")))
+		fail_usage("--template %s", model ? "must be one field of one line"
+		                                  : "needs --model; to fine-tune with one, give it to train");
+	template_check(pattern);
 	if (!dump && isatty(STDOUT_FILENO))
 		fail_usage("the output is binary: pipe it to train, or redirect it to a file");
 	if (dump && !model && !table) {
@@ -69,9 +75,9 @@ int main(int argc, char **argv)
 	if (!model)
 		reader_expect_words(in);
 	if (dump || npy)
-		embed_and_convert(in, embedder, npy);
+		embed_and_convert(in, embedder, pattern, npy);
 	else
-		embed_text(in, embedder, stdout);
+		embed_text(in, embedder, pattern, stdout);
 	reader_close(in);
 	embedder_free(embedder);
 	return cli_finish();

@@ -10,6 +10,7 @@
 #include "metric/report.h"
 #include "metric/tokenize_choice.h"
 #include "text/wordnet.h"
+#include "token/template.h"
 
 static const char usage[] =
 	"[OPTION...] [REF...]\n"
@@ -27,7 +28,7 @@ typedef struct {
 	ReportSettings layout;
 	TextList hyps;
 	char **operands;
-	const char *punkt;
+	const char *punkt, *source_template;
 	bool tokens;
 	int threads, precision;
 } Request;
@@ -57,8 +58,9 @@ static void check(const Request *r)
 			                               : "needs --model");
 	if (r->layout.lines + r->layout.confidence + r->tokens > 1)
 		fail_usage("--lines, --confidence and --tokens exclude one another");
-	if (r->tokens && !model)
-		fail_usage("--tokens needs --model");
+	if ((r->tokens || r->source_template) && !model)
+		fail_usage("--%s needs --model", r->tokens ? "tokens" : "template");
+	template_check(r->source_template);
 	if (model && r->hyps.count)
 		fail_usage("with --model, name the text's files without --hyp");
 	if (!model && *r->operands && !metric_list_needs(r->metrics, NEEDS_REFERENCES))
@@ -158,6 +160,8 @@ static void score_model(Request *r)
 	Reader *text = reader_open(r->operands);
 	Likelihood *likelihood = likelihood_open(r->settings.model, text, (Precision)r->precision, rank);
 
+	if (r->source_template)
+		likelihood_set_template(likelihood, r->source_template);
 	r->settings.closed_vocabulary = likelihood_is_closed(likelihood);
 	r->settings.ignores_case = likelihood_ignores_case(likelihood);
 	if (r->tokens)
@@ -194,6 +198,8 @@ int main(int argc, char **argv)
 		{0, "seed", "seed of those draws", OPT_SEED(&r.layout.resampling.seed)},
 		{0, "model", "score how well this model predicts the text; or BERTScore's model",
 	         OPT_TEXT(&r.settings.model, "MODEL")},
+		{0, "template", "with --model, put each source in place of the {} in this",
+	         OPT_TEXT(&r.source_template, "TEXT")},
 		{0, "tokens", "with --model, write each token's log-probability", OPT_FLAG(&r.tokens)},
 		{0, "layer", "BERTScore: the layer compared (default: 9 of 12)", OPT_INT(&r.settings.layer, 0, 1024)},
 		precision_option(&r.precision),

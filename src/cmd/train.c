@@ -3,6 +3,7 @@
 #include "io/atomic_file.h"
 #include "model/huggingface.h"
 #include "model/registry.h"
+#include "token/template.h"
 #include "train/prepare.h"
 #include "train/trainer.h"
 
@@ -81,6 +82,8 @@ int main(int argc, char **argv)
 		{0, "valid-metric", "keep the epoch whose held-out outputs score best by this",
 	         OPT_TEXT(&o.valid_metric, "NAME")},
 		{0, "init", "start from this model, or a BERT or GPT-2 folder", OPT_TEXT(&request.init, "MODEL")},
+		{0, "template", "fine-tune with each source in place of the {} in this",
+	         OPT_TEXT(&request.source_template, "TEXT")},
 		{0, "export", "also write BERT or GPT-2 there, as transformers reads it", OPT_TEXT(&folder, "DIR")},
 		{0, "resume", "carry on from MODEL.ckpt", OPT_FLAG(&o.resume)},
 		{0, "checkpoint-seconds", "longest time between two checkpoints",
@@ -106,6 +109,7 @@ int main(int argc, char **argv)
 	request.paper = preset >= 0;
 	o.fine_tunes = request.init;
 	o.takes_rate = request.init && !request_gives_rate(&request);
+	template_check(request.source_template);
 	claim_output(&o, inputs, valid, request.init);
 	kernel_start(threads);
 	Corpus *corpus = corpus_read(inputs, valid);

@@ -5,6 +5,7 @@
 #include "data/stream.h"
 #include "io/spool.h"
 #include "token/features.h"
+#include "token/template.h"
 
 static const EmbedderName *take_opening(void *context, const Frame *opening)
 {
@@ -222,7 +223,7 @@ static void encode_records(Corpus *c, const Network *n, Entries records, const c
 {
 	const Processor *p = &n->processor;
 	Example e = {0};
-	Buffer text = {0};
+	Buffer text = {0}, filled = {0};
 
 	for (Entry *entry = records.at; entry != records.at + records.count; entry++) {
 		const Id *ids = corpus_ids(c, *entry);
@@ -232,7 +233,8 @@ static void encode_records(Corpus *c, const Network *n, Entries records, const c
 		const size_t source_start = e.source.ids.count, target_start = e.target.ids.count;
 
 		if (entry->source)
-			example_add_source(&e, joined(c, ids, entry->source, &text));
+			example_add_source(
+				&e, template_fill(&filled, p->source_template, joined(c, ids, entry->source, &text)));
 		const size_t source = e.source.ids.count - source_start, prompt = e.target.ids.count - target_start;
 
 		example_add_target(&e, joined(c, ids + entry->source, entry->target, &text));
@@ -258,6 +260,7 @@ static void encode_records(Corpus *c, const Network *n, Entries records, const c
 	}
 	example_free(&e);
 	free(text.at);
+	free(filled.at);
 }
 
 void corpus_encode(Corpus *c, const Network *n)

@@ -1,6 +1,7 @@
 #include "infer/embedding.h"
 
 #include "data/stream.h"
+#include "token/template.h"
 
 enum { BATCH_LINES = 128, BATCH_BYTES = 1 << 15, LONGEST_TEXT = 1 << 17 };
 
@@ -87,9 +88,22 @@ static void add_line(Pending *b, const Reader *in, Span line)
 		send(b, in);
 }
 
-size_t embed_text(Reader *in, const Embedder *embedder, FILE *out)
+/* An empty first field stays empty. */
+static Span with_template(Buffer *scratch, const char *pattern, Span line)
+{
+	Span rest = line, first = line;
+
+	if (!pattern || !span_field(&rest, '\t', &first) || !first.size)
+		return line;
+	template_fill(scratch, pattern, first);
+	buffer_add(scratch, span_skip(line, first.size));
+	return buffer_span(scratch);
+}
+
+size_t embed_text(Reader *in, const Embedder *embedder, const char *pattern, FILE *out)
 {
 	Pending b = {.embedder = embedder, .out = stream_begin(out)};
+	Buffer filled = {0};
 	size_t lines = 0;
 	int expected = 0;
 
@@ -106,7 +120,7 @@ size_t embed_text(Reader *in, const Embedder *embedder, FILE *out)
 			            "space)",
 			            expected, expected == 1 ? "" : "s", fields);
 		expected = MAX(expected, fields);
-		add_line(&b, in, line);
+		add_line(&b, in, with_template(&filled, pattern, line));
 	}
 	if (!lines)
 		reader_fail(in, "no input: it is empty, or an earlier stage failed");
@@ -118,6 +132,7 @@ size_t embed_text(Reader *in, const Embedder *embedder, FILE *out)
 		     embedder_name(embedder)->path);
 	stream_end(b.out);
 	tape_free(&b.tape);
+	free(filled.at);
 	free(b.lines.at);
 	free(b.ids.at);
 	free(b.words.at);

@@ -3,5 +3,7 @@
 #include "io/reader.h"
 #include "model/embedder.h"
 
-/* `embedder` may be NULL. Returns the number of vectors for words or, if they are pooled, for records. */
-size_t embed_text(Reader *in, const Embedder *embedder, FILE *out);
+/* `embedder` may be NULL, and so may the template for the first field, which holds no tab, CR or LF. Returns the number
+ * of vectors for words or, if they are pooled, for records.
+ */
+size_t embed_text(Reader *in, const Embedder *embedder, const char *pattern, FILE *out);

@@ -5,12 +5,15 @@
 #include "infer/score_batch.h"
 #include "infer/unknown_words.h"
 #include "token/features.h"
+#include "token/template.h"
 #include "token/unknown_cost.h"
 
 struct Likelihood {
 	Predictor *predictor;
 	Reader *text;
 	bool rank;
+	const char *source_template;
+	Buffer filled;
 	ScoreBatch batch;                    /* of lines, handed out one by one */
 	Buffer targets[MAX_BATCH_SEQUENCES]; /* as written */
 	int next;
@@ -28,10 +31,18 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 		fail("%s chooses sentences: score what gen gives with it, by ROUGE", model_path);
 	l->text = text;
 	l->rank = rank;
+	l->source_template = l->predictor->processor->source_template;
 	l->unknown.vocab = l->predictor->processor->target_tokenizer->words;
 	if (l->unknown.vocab)
 		reader_expect_words(text);
 	return l;
+}
+
+void likelihood_set_template(Likelihood *l, const char *pattern)
+{
+	if (!task_takes_pairs(l->predictor->processor->task))
+		fail_usage("--template needs a model that scores a source and its target");
+	l->source_template = pattern;
 }
 
 static void take_line(Likelihood *l, Span line)
@@ -49,7 +60,7 @@ static void take_line(Likelihood *l, Span line)
 	buffer_add(&l->targets[l->batch.count], target);
 	example_begin(e, p);
 	if (pair)
-		example_add_source(e, source);
+		example_add_source(e, template_fill(&l->filled, l->source_template, source));
 	example_add_target(e, target);
 	if (example_is_too_long(e))
 		reader_fail(l->text, "this model reads at most %d words", p->max_words);
@@ -161,6 +172,7 @@ void likelihood_close(Likelihood *l)
 	score_batch_free(&l->batch);
 	l->predictor->free(l->predictor);
 	free(l->tokens.at);
+	free(l->filled.at);
 	free(l->unknown.scratch.at);
 	free(l);
 }

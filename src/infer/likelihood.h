@@ -24,8 +24,9 @@ typedef struct Likelihood Likelihood;
  * `rank`, `best` may be left false, which spares an ARPA file the whole distribution.
  */
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank);
-bool likelihood_line(Likelihood *l, LineScore *line); /* false at the end; valid until the next call */
-bool likelihood_is_closed(const Likelihood *l);       /* whether the model gives unknown words no probability */
+void likelihood_set_template(Likelihood *l, const char *pattern); /* in place of the model's own; borrowed */
+bool likelihood_line(Likelihood *l, LineScore *line);             /* false at the end; valid until the next call */
+bool likelihood_is_closed(const Likelihood *l); /* whether the model gives unknown words no probability */
 bool likelihood_ignores_case(const Likelihood *l);
 void likelihood_warn_of_unknown(const Likelihood *l); /* after the last line, if they make its scores misleading */
 void likelihood_close(Likelihood *l);

@@ -1,5 +1,7 @@
 #include "model/model.h"
 
+#include "token/template.h"
+
 enum { MAX_PAIR_WORDS = 4096, MAX_LABELLED_WORDS = 1 << 15, ENCODER_SLOT = 0 };
 
 Model *model_new(ModelSpec spec)
@@ -15,6 +17,7 @@ Model *model_new(ModelSpec spec)
 		.processor = {.task = a->task,
 	                      .tokenizer = spec.tokenizer,
 	                      .target_tokenizer = spec.labels ? spec.labels : spec.tokenizer,
+	                      .source_template = json_string_value(json_object_get(spec.config, TEMPLATE_KEY)),
 	                      .reads_words = spec.tokenizer->truecaser,
 	                      .max_words = spec.labels ? MAX_LABELLED_WORDS
 	                                   : a->encode ? MAX_PAIR_WORDS

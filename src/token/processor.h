@@ -27,6 +27,7 @@ typedef struct {
 	int max_words;                           /* in a field */
 	int positions; /* the ids, special ones too, that a pretrained transformer learnt to read at once; else 0 */
 	DecoderPrompt decoder_prompt;
+	const char *source_template; /* the one that it was fine-tuned with, or NULL; see template.h */
 } Processor;
 
 static inline bool task_takes_pairs(Task task)

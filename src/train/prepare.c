@@ -10,6 +10,7 @@
 #include "data/vocabulary.h"
 #include "model/model_file.h"
 #include "model/registry.h"
+#include "token/template.h"
 
 #define WORRYING_OVERLAP 0.02 /* of a held-out file; any two texts share some short lines */
 #define LEAST_RATE 0.1        /* of the default, in fine-tuning */
@@ -292,6 +293,12 @@ Model *prepare_model(const ModelRequest *r, Corpus *c)
 		learn_subwords(&spec, r, c, init);
 	else
 		learn_words(&spec, c, init ? &init->network.processor : NULL);
+	if (r->source_template && (!spec.config || c->fields != 2))
+		fail_usage("--template applies only to fine-tuning a pretrained model on pairs");
+	if (r->source_template)
+		json_object_set_new(spec.config, TEMPLATE_KEY, json_string(r->source_template));
+	else if (c->fields != 2)
+		json_object_del(spec.config, TEMPLATE_KEY);
 	Model *m = model_new(spec);
 
 	if (c->longest > (uint32_t)m->network.processor.max_words)

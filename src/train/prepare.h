@@ -6,6 +6,7 @@
 typedef struct {
 	const char *init;                 /* or NULL */
 	const Architecture *architecture; /* or NULL */
+	const char *source_template;      /* or NULL for that of `init` */
 	bool paper;
 	Recipe given;
 	bool is_given[RECIPE_OPTIONS]; /* by option: whether `given` holds the user's value */
