@@ -2,17 +2,21 @@
 #include <inttypes.h>
 
 #include "cmd/precision.h"
+#include "infer/document.h"
 #include "infer/ensemble_predictor.h"
 #include "infer/generate.h"
 #include "infer/model_detect.h"
 #include "io/atomic_file.h"
+#include "io/format.h"
 #include "io/output.h"
 #include "io/reader.h"
+#include "token/template.h"
 
 static void settle(GenerateOptions *o)
 {
 	Decoding *d = &o->decoding;
 
+	template_check(o->source_template);
 	if (!cli_given("temperature") && (cli_given("top-k") || cli_given("top-p")))
 		d->sampling.temperature = 1;
 	if (d->sampling.temperature > 0 && d->beam > 1)
@@ -28,9 +32,11 @@ static void settle(GenerateOptions *o)
 /* Refuses the options of one list when the model is of the other kind. */
 static void check_kind(bool chooses_sentences)
 {
-	static const char *const writing[] = {
-		"no-prompt",  "beam",       "length-penalty", "temperature",   "top-k",     "top-p",     "outputs",
-		"min-tokens", "max-tokens", "loop-penalty",   "allow-unknown", "log-probs", "attention", NULL};
+	static const char *const writing[] = {"no-prompt",  "beam",         "length-penalty", "temperature",
+	                                      "top-k",      "top-p",        "outputs",        "min-tokens",
+	                                      "max-tokens", "loop-penalty", "allow-unknown",  "log-probs",
+	                                      "attention",  "template",     "context",        "repetition-penalty",
+	                                      NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "scores", NULL};
 	int lengths = 0;
 
@@ -44,22 +50,48 @@ static void check_kind(bool chooses_sentences)
 		fail_usage("give only one of --sentences, --words, --ratio and --scores");
 }
 
-/* A sample of the model's whole distribution cannot get stuck, and stays a true one. Labels repeat by their nature. */
-static bool needs_loop_penalty(const Predictor *p, Sampling s)
+/* A sample of the model's whole distribution cannot get stuck, and stays a true one. Labels repeat by their nature. A
+ * folder with an encoder, or with a rule against repeats, is decoded by its own settings alone.
+ */
+static bool needs_loop_penalty(const Predictor *p, const GenerateOptions *o)
 {
+	const Sampling s = o->decoding.sampling;
 	const bool is_true_sample = s.temperature >= 1 && !s.top_k && s.top_p == 1;
+	const bool has_own_rules = o->config.folder.is_unrestricted || o->config.folder.repetition_penalty > 1;
 
-	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !cli_given("no-repeat");
+	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !cli_given("no-repeat") &&
+	       !o->config.no_repeat && !has_own_rules;
 }
 
+/* Any option that chooses a search sets aside the model's own. */
 static void take_search(Decoding *d, const GenerationConfig *config)
 {
-	if (!config->beam)
-		return;
-	if (!cli_given("beam") && !cli_given("temperature") && d->sampling.temperature == 0)
+	const FolderDecoding *f = &config->folder;
+	const bool is_chosen = cli_given("beam") || cli_given("temperature") || d->sampling.temperature > 0;
+
+	if (!is_chosen && f->temperature > 0) {
+		d->sampling = (Sampling){.temperature = f->temperature, .top_k = f->top_k, .top_p = f->top_p};
+		d->beam = 1;
+	} else if (!is_chosen) {
 		d->beam = MAX(config->beam, d->outputs);
-	if (!cli_given("length-penalty"))
+	}
+	if (config->beam && !cli_given("length-penalty"))
 		d->length_penalty = config->length_penalty;
+	d->stopping = f->stopping;
+	d->forces_eos = f->forces_eos;
+}
+
+static void take_lengths(GenerateOptions *o, int given_max)
+{
+	FolderDecoding *f = &o->config.folder;
+
+	f->min_counts_prompt &= !cli_given("min-tokens");
+	f->max_counts_prompt &= !cli_given("max-tokens");
+	o->config.max_tokens = cli_given("max-tokens") ? given_max : MAX(o->config.max_tokens, o->min_tokens);
+	if (cli_given("max-tokens"))
+		o->config.max_ratio = 0;
+	if (!cli_given("min-tokens"))
+		o->min_tokens = f->min_tokens;
 }
 
 /* Fills in what the command line left open. */
@@ -69,16 +101,46 @@ static void take_defaults(GenerateOptions *o, const Predictor *p)
 
 	o->config = generation_defaults(p);
 	take_search(&o->decoding, &o->config);
-	o->config.max_tokens = cli_given("max-tokens") ? given.max_tokens : MAX(o->config.max_tokens, o->min_tokens);
-	if (cli_given("max-tokens"))
-		o->config.max_ratio = 0;
+	take_lengths(o, given.max_tokens);
 	if (cli_given("no-repeat"))
 		o->config.no_repeat = given.no_repeat;
-	if (!cli_given("loop-penalty") && !needs_loop_penalty(p, o->decoding.sampling))
+	if (cli_given("repetition-penalty"))
+		o->config.folder.repetition_penalty = given.folder.repetition_penalty;
+	if (o->config.folder.repetition_penalty > 1 && o->decoding.beam == 1)
+		fail_usage("a repetition_penalty of %g is followed only by a beam: give --beam 2 or more, or "
+		           "--repetition-penalty 1",
+		           o->config.folder.repetition_penalty);
+	if (!cli_given("loop-penalty") && !needs_loop_penalty(p, o))
 		o->loop_penalty = 0;
 	if (!o->summary.sentences && !o->summary.words && o->summary.ratio == 0)
 		o->summary.sentences = o->config.sentences;
 	o->summary.no_repeat = o->config.no_repeat;
+	if (summarises(p))
+		return;
+	if (!o->source_template)
+		o->source_template = p->processor->source_template;
+	if (o->context && !generation_context(p, o))
+		fail_usage("--context applies only to a pretrained model, with a source or a template");
+	o->context = generation_context(p, o);
+}
+
+/* NULL for lead and textrank. */
+static Predictor *open_model(const char *path, GenerateOptions *o, LoadOptions load)
+{
+	o->summary.ranking = strcmp(path, "lead") == 0       ? RANK_LEAD
+	                     : strcmp(path, "textrank") == 0 ? RANK_TEXTRANK
+	                                                     : RANK_MODEL;
+	if (cli_given("encoder") && o->summary.ranking != RANK_TEXTRANK)
+		fail_usage("--encoder applies only to textrank");
+	if (o->summary.ranking != RANK_MODEL)
+		return NULL;
+	Predictor *p = predictor_open(path, load);
+
+	if (is_model_folder(path)) {
+		p->generation = huggingface_generation(path, p->processor, o->source_template);
+		o->prefixes = task_prefixes_read(path);
+	}
+	return p;
 }
 
 /* Prints the value under this name, from the first table that has it, unless it is not set. */
@@ -92,71 +154,156 @@ static void show_setting(const char *name, const Option *options, const Option *
 	for (o = o->name ? o : stored; strcmp(o->name, name) != 0;)
 		o++;
 	buffer_printf(&line, "%s\t", name);
-	if (option_format(&o->value, &line))
+	const size_t start = line.count;
+	const bool is_set = option_format(&o->value, &line);
+
+	for (size_t i = start; i < line.count; i++)
+		if (strchr("\t\n\r", line.at[i])) /* as a template may have */
+			line.at[i] = ' ';
+	if (is_set)
 		output_line(stdout, buffer_span(&line));
 	free(line.at);
 }
 
 static void show_config(GenerateOptions *o, const Option *options, bool chooses_sentences)
 {
-	static const char *const writing[] = {
-		"beam",      "length-penalty", "temperature",  "top-k",       "top-p",    "min-tokens", "max-tokens",
-		"max-ratio", "no-repeat",      "loop-penalty", "free-repeat", "free-run", "after-stop", NULL};
+	static const char *const writing[] = {"template",
+	                                      "context",
+	                                      "repetition-penalty",
+	                                      "beam",
+	                                      "length-penalty",
+	                                      "temperature",
+	                                      "top-k",
+	                                      "top-p",
+	                                      "min-tokens",
+	                                      "max-tokens",
+	                                      "max-ratio",
+	                                      "no-repeat",
+	                                      "loop-penalty",
+	                                      "free-repeat",
+	                                      "free-run",
+	                                      "after-stop",
+	                                      NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "no-repeat", NULL};
 	const GenerationOptions stored = generation_options(&o->config);
 
 	output_line(stdout, span_of("setting\tvalue"));
 	for (const char *const *name = chooses_sentences ? choosing : writing; *name; name++)
 		show_setting(*name, options, stored.at);
+	if (o->decoding.stopping != STOP_WHEN_BEHIND)
+		printf("early-stopping\t%s\n", o->decoding.stopping == STOP_WHEN_FULL ? "true" : "never");
 }
 
-static void answer_arguments(Generator *g, TextList prompts)
+typedef struct {
+	Generator *generator;
+	const Predictor *predictor;
+	const GenerateOptions *options;
+	bool has_advised; /* on the input, which is done once */
+} Session;
+
+static void offer_tasks(Session *s, Span line)
+{
+	const TaskPrefixes prefixes = s->options->prefixes;
+	Buffer list = {0};
+
+	if (s->has_advised || s->options->source_template || !prefixes.count || !line.size)
+		return;
+	for (size_t i = 0; i < prefixes.count; i++)
+		if (span_starts(line, prefixes.at[i]))
+			return;
+	for (size_t i = 0; i < prefixes.count; i++)
+		buffer_printf(&list, "%s'%s{}'", !i ? "" : i + 1 < prefixes.count ? ", " : " or ", prefixes.at[i]);
+	warning("the model expects its task before the text: give --template %s", buffer_string(&list));
+	s->has_advised = true;
+	free(list.at);
+}
+
+static void answer_arguments(Session *s, TextList prompts)
 {
 	for (size_t i = 0; i < prompts.count; i++) {
 		const Span prompt = span_of(prompts.at[i]);
 
 		if (utf8_valid_prefix(prompt) < prompt.size || strchr(prompts.at[i], '\n'))
 			fail_usage("a --prompt must be one line of UTF-8");
-		const char *fault = generator_add(g, prompt);
+		offer_tasks(s, prompt);
+		const char *fault = generator_add(s->generator, prompt);
 
 		if (fault)
 			fail("%s", fault);
 	}
 }
 
-static void answer_file(Generator *g, const char *path)
+#define ONE_TEXT "to answer it as one text, use: tok --whole FILE | gen ..."
+
+/* Choosing from each line of a document is of no use, but translating each may be, and so may whatever a pipe brings.
+ */
+static void check_for_document(Session *s, Reader *in, const char *path)
+{
+	const bool chooses = summarises(s->predictor);
+
+	if (!chooses && !s->options->context)
+		return;
+	if (format_has_markup(format_by_name(path)))
+		fail_usage("%s has markup, and gen answers each line by itself: " ONE_TEXT, path);
+	if (s->has_advised || !starts_as_prose(reader_peek(in, 1)))
+		return;
+	if (chooses && strcmp(path, "-") != 0)
+		fail_usage("%s looks like a document, and gen answers each line by itself: " ONE_TEXT
+		           " (for its lines, give it on stdin)",
+		           path);
+	warning("%s looks like a document, and gen answers each line by itself: " ONE_TEXT, reader_name(in));
+	s->has_advised = true;
+}
+
+static void answer_file(Session *s, const char *path)
 {
 	Reader *in = is_model_folder(path) ? NULL : reader_open_file(path);
 
 	if (!in || starts_as_model(reader_peek(in, 1)))
 		fail("%s is a model, not text: gen takes one model, and then files of prompts",
 		     in ? reader_name(in) : path);
+	check_for_document(s, in, path);
 	for (Span line; reader_line(in, &line);) {
-		const char *fault = generator_add(g, line);
+		offer_tasks(s, line);
+		const char *fault = generator_add(s->generator, line);
 
 		if (fault)
 			reader_fail(in, "%s", fault);
 		if (!reader_ready(in))
-			generator_flush(g);
+			generator_flush(s->generator);
 	}
 	reader_close(in);
 }
 
-static void answer(Predictor *p, const GenerateOptions *o, TextList prompts, char *const *paths)
+static void report(const Session *s, GenerateCounts counts)
 {
-	Generator *g = generator_new(p, o, stdout);
+	enum { TELLING_LINES = 5 };
 
-	if (prompts.count)
-		answer_arguments(g, prompts);
-	else
-		for (char *const *path = source_paths(paths); *path; path++)
-			answer_file(g, *path);
-	const GenerateCounts counts = generator_close(g);
-
+	if (counts.parted)
+		warning("%" PRIu64
+		        " text%s longer than the %d tokens that the model reads at once, and answered in parts",
+		        counts.parted, counts.parted == 1 ? " was" : "s were", s->options->context);
+	if (counts.windowed)
+		warning("the model read only the end of %" PRIu64 " prompt%s, since its context is %d tokens",
+		        counts.windowed, counts.windowed == 1 ? "" : "s", s->predictor->processor->positions);
 	if (counts.cut)
 		warning("%" PRIu64 " of %" PRIu64
 		        " outputs reached the limit on tokens and were cut there (see --max-tokens)",
 		        counts.cut, counts.outputs);
+	if (!s->has_advised && counts.unshortened == counts.outputs && counts.outputs >= TELLING_LINES)
+		warning("no line had a sentence to leave out; if the input is a document, " ONE_TEXT);
+}
+
+static void answer(Predictor *p, const GenerateOptions *o, TextList prompts, char *const *paths)
+{
+	Session s = {.generator = generator_new(p, o, stdout), .predictor = p, .options = o};
+
+	if (prompts.count)
+		answer_arguments(&s, prompts);
+	else
+		for (char *const *path = source_paths(paths); *path; path++)
+			answer_file(&s, *path);
+	report(&s, generator_close(s.generator));
 }
 
 int main(int argc, char **argv)
@@ -166,17 +313,22 @@ int main(int argc, char **argv)
 	                     .loop_penalty = USUAL_LOOP_PENALTY};
 	Decoding *d = &o.decoding;
 	TextList prompts = {0}, ensemble = {0};
+	const char *encoder_path = NULL;
 	int threads = 0, precision = -1;
 	bool shows_config = false;
 	const Option options[] = {
 		{'p', "prompt", "answer this instead of the input; may be repeated", OPT_LIST(&prompts, "TEXT")},
+		{0, "template", "put each text in place of the {} in this (default: the model's own)",
+	         OPT_TEXT(&o.source_template, "TEXT")},
+		{0, "context", "read a longer text in parts of this many tokens (default: the model's limit)",
+	         OPT_INT(&o.context, 8, 1e6)},
 		{0, "no-prompt", "print only the continuation", OPT_FLAG(&o.no_prompt)},
 		{0, "verbatim", "never cut or lower-case a prompt's words", OPT_FLAG(&o.verbatim)},
 		{0, "ensemble", "average with this model too; may be repeated", OPT_LIST(&ensemble, "MODEL")},
 		{0, "beam", "continuations kept at each step, unless the model has its own",
 	         OPT_INT(&d->beam, 1, GENERATION_MAX_BEAM)},
 		{0, "length-penalty", "rank by log-probability over length to this power",
-	         OPT_REAL(&d->length_penalty, 0, 10)},
+	         OPT_REAL(&d->length_penalty, 0, GENERATION_MAX_LENGTH_PENALTY)},
 		{0, "temperature", "sample; 0 is greedy, 1 with --top-k or --top-p alone",
 	         OPT_REAL(&d->sampling.temperature, 0, 1000)},
 		{0, "top-k", "sample among this many best words; 0 for all", OPT_INT(&d->sampling.top_k, 0, 1 << 24)},
@@ -189,6 +341,8 @@ int main(int argc, char **argv)
 	         OPT_REAL(&o.loop_penalty, 0, 50)},
 		{0, "no-repeat", "instead, let no n-gram of this length occur twice; 0 for no rule at all",
 	         OPT_INT(&o.config.no_repeat, 0, 1000)},
+		{0, "repetition-penalty", "instead, a beam multiplies a used token's log-probability by this",
+	         OPT_REAL(&o.config.folder.repetition_penalty, 1, GENERATION_MAX_REPETITION_PENALTY)},
 		{0, "allow-unknown", "let the model write <unk>", OPT_FLAG(&o.allow_unknown)},
 		{0, "log-probs", "add the output's log-probability as field 2", OPT_FLAG(&o.log_probabilities)},
 		{0, "attention", "write the attention weights there as TSV", OPT_TEXT(&o.attention_path, "FILE")},
@@ -197,6 +351,7 @@ int main(int argc, char **argv)
 		{0, "words", "its length in words", OPT_INT(&o.summary.words, 1, 1e9)},
 		{0, "ratio", "its length as a share of the sentences", OPT_REAL(&o.summary.ratio, 1e-9, 1)},
 		{0, "scores", "write each sentence's score instead", OPT_FLAG(&o.summary.scores)},
+		{0, "encoder", "textrank: compare sentences by this model's vectors", OPT_TEXT(&encoder_path, "MODEL")},
 		{0, "show-config", "print the settings that would apply, and read no prompts", OPT_FLAG(&shows_config)},
 		{0, "seed", "of the samples", OPT_SEED(&d->seed)},
 		precision_option(&precision),
@@ -205,7 +360,7 @@ int main(int argc, char **argv)
 	};
 	char *const *operands = cli_parse(argc, argv,
 	                                  "[OPTION]... MODEL [FILE]...\nContinue or answer each line with a model from "
-	                                  "train, a GPT-2 or BERT folder, an ARPA file, lead or textrank.",
+	                                  "train, a pretrained folder, an ARPA file, lead or textrank.",
 	                                  options);
 
 	if (!operands[0])
@@ -221,17 +376,18 @@ int main(int argc, char **argv)
 		atomic_file_refuse_input(o.attention_path, ensemble.at[i]);
 	settle(&o);
 	kernel_start(threads);
-	o.summary.ranking = strcmp(operands[0], "lead") == 0       ? RANK_LEAD
-	                    : strcmp(operands[0], "textrank") == 0 ? RANK_TEXTRANK
-	                                                           : RANK_MODEL;
 	const LoadOptions load = {.precision = (Precision)MAX(precision, 0), .as_trained = precision < 0};
-	Predictor *p = o.summary.ranking == RANK_MODEL ? predictor_open(operands[0], load) : NULL;
+	Predictor *p = open_model(operands[0], &o, load);
 
 	if (ensemble.count && !p)
 		fail_usage("--ensemble needs a model, not %s", operands[0]);
 	for (size_t i = 0; i < ensemble.count; i++)
 		p = ensemble_add(p, ensemble.at[i], load);
 	check_kind(summarises(p));
+	Embedder *encoder =
+		encoder_path ? embedder_of_model(encoder_path, POOL_SENTENCE, LAYER_LAST, load.precision) : NULL;
+
+	o.summary.encoder = encoder;
 	take_defaults(&o, p);
 	if (shows_config)
 		show_config(&o, options, summarises(p));
@@ -239,6 +395,8 @@ int main(int argc, char **argv)
 		answer(p, &o, prompts, operands + 1);
 	if (p)
 		p->free(p);
+	embedder_free(encoder);
+	task_prefixes_free(&o.prefixes);
 	free(prompts.at);
 	free(ensemble.at);
 	return cli_finish();

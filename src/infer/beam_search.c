@@ -73,7 +73,7 @@ static void choose(void *context, const Distribution *next)
 	for (int i = 0; i < count; i++) {
 		const bool ends = choices[i].id == eos;
 		const double score = log((double)choices[i].probability),
-			     penalty = ends ? 0 : penalty_of(&taken, choices[i].id);
+			     penalty = penalty_of(&taken, choices[i].id, score);
 
 		step->candidates[row * step->width + i] =
 			(Candidate){.parent = row - b->first_row,
@@ -125,15 +125,19 @@ static void set_ids(IdList *list, const Id *ids, size_t count, Id last)
 /* What a score is divided by, for a text of this many ids, prompt and eos included. */
 static double length_weight(const Step *step, const Beam *b, size_t ids)
 {
-	return pow((double)ids - b->prompt->sequence.to, step->d->length_penalty);
+	return pow((double)ids - b->prompt->sequence.to + b->prompt->forced, step->d->length_penalty);
 }
 
-/* Different pieces can spell one text, and white space before the end makes no other. */
+/* Different pieces can spell one text, and white space before the end makes no other. An unrestricted search for one
+ * output tells such copies apart, since they decide when transformers' stops.
+ */
 static uint64_t text_hash(Step *step, const Beam *b, const Output *o)
 {
 	const Tokenizer *t = step->predictor->processor->target_tokenizer;
 	const size_t prompt = (size_t)b->prompt->sequence.to;
 
+	if (b->prompt->rules.rules.is_unrestricted && step->d->outputs == 1)
+		return hash_span((Span){(const char *)o->ids.at, o->ids.count * sizeof(Id)});
 	step->text.count = 0;
 	buffer_put(&step->text, '>'); /* keeps a space at the start, which parts the text from its prompt */
 	t->decode(t, o->ids.at + prompt, o->ids.count - prompt, &b->prompt->rules.example->source, &step->text);
@@ -152,7 +156,7 @@ static void swap_finished(Finished *a, Finished *b)
 static void finish(Step *step, Beam *b, Candidate c)
 {
 	const IdList parent = b->live[c.parent].ids;
-	const double weight = length_weight(step, b, parent.count + 1);
+	const double weight = length_weight(step, b, parent.count + 1 + (c.id != ID_NONE && step->d->forces_eos));
 	Finished *added = &b->ended[b->ended_count];
 	int at = 0;
 
@@ -172,11 +176,16 @@ static void finish(Step *step, Beam *b, Candidate c)
 		swap_finished(&b->ended[at], &b->ended[at - 1]);
 }
 
+static bool is_last_step(const Beam *b)
+{
+	return (int)b->live->ids.count + 1 - b->prompt->sequence.to >= b->prompt->max_tokens;
+}
+
 /* Finishes those of the best candidates that end, and moves a beam's worth of the others to the front of the list. */
 static int sort_out(Step *step, Beam *b)
 {
 	const int count = sort_candidates(step, b), beam = step->d->beam;
-	const bool is_last = (int)b->live->ids.count + 1 - b->prompt->sequence.to >= b->prompt->max_tokens;
+	const bool is_last = is_last_step(b) && !step->d->forces_eos;
 	Candidate *candidates = candidates_of(step, b);
 	int going = 0;
 
@@ -190,16 +199,26 @@ static int sort_out(Step *step, Beam *b)
 
 static bool is_settled(const Step *step, const Beam *b)
 {
-	const double best = candidates_of(step, b)->scores.search / length_weight(step, b, b->live->ids.count + 1);
+	const Decoding *d = step->d;
 
-	return b->ended_count == step->d->beam && best <= b->ended[b->ended_count - 1].search_rank;
+	if (b->ended_count < d->beam)
+		return false;
+	const size_t longest = (size_t)b->prompt->sequence.to + (size_t)b->prompt->max_tokens + d->forces_eos;
+	const double weight =
+		length_weight(step, b, d->stopping == STOP_WHEN_CERTAIN ? longest : b->live->ids.count + 1);
+
+	return d->stopping == STOP_WHEN_FULL ||
+	       candidates_of(step, b)->scores.search / weight <= b->ended[b->ended_count - 1].search_rank;
 }
 
 static void advance(Step *step, Beam *b)
 {
 	Hypothesis *const parents = b->live;
-	const int going = sort_out(step, b), children = going && !is_settled(step, b) ? going : 0;
+	const int going = sort_out(step, b), unsettled = going && !is_settled(step, b) ? going : 0;
+	const int children = is_last_step(b) ? 0 : unsettled;
 
+	for (int i = children; i < unsettled; i++) /* a forced end is certain, so it needs no step of the model */
+		finish(step, b, candidates_of(step, b)[i]);
 	for (int i = 0; i < children; i++) {
 		const Candidate c = candidates_of(step, b)[i];
 		const Hypothesis *parent = &parents[c.parent];

@@ -2,8 +2,8 @@
  *
  * All three are one search. A beam of width k keeps the k best continuations going, and the k best that have ended,
  * which are ranked by score over length to the power of the length penalty. A score is a log-probability less the
- * penalties of logit_rules.h. The search stops once k have ended and the best one still going ranks below them all, as
- * transformers' does, however many outputs are wanted. Greedy decoding is a beam of 1, and so is each sample.
+ * penalties of logit_rules.h. The search stops by a rule of BeamStopping, as transformers' does, however many outputs
+ * are wanted. Greedy decoding is a beam of 1, and so is each sample.
  */
 #pragma once
 #include "infer/logit_rules.h"
@@ -13,6 +13,8 @@
 typedef struct {
 	int beam, outputs; /* without sampling, outputs <= beam */
 	double length_penalty;
+	BeamStopping stopping;
+	bool forces_eos;   /* as in FolderDecoding */
 	Sampling sampling; /* with a temperature above 0, beam is 1 */
 	uint64_t seed;
 } Decoding;
@@ -21,6 +23,7 @@ typedef struct {
 	Sequence sequence; /* whose ids run up to `to` */
 	PromptRules rules;
 	int max_tokens; /* new ones */
+	int forced;     /* the prompt's last ids that count in the length as if they had been written */
 } Prompt;
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "infer/beam_search.h"
 #include "infer/summarise.h"
+#include "model/huggingface_generation.h"
 
 #define USUAL_LOOP_PENALTY 10.0
 
@@ -12,6 +13,9 @@ typedef struct {
 	GenerationConfig config;
 	int min_tokens;
 	double loop_penalty;
+	const char *source_template; /* or NULL for the model's own, if it has one */
+	TaskPrefixes prefixes;       /* each of which, at the start of a long text, goes before all its parts */
+	int context;                 /* the ids that a pretrained model may read at once, or 0 for its own limit */
 	SummaryOptions summary;
 	bool allow_unknown, no_prompt, log_probabilities, verbatim;
 	const char *attention_path; /* or NULL */
@@ -19,12 +23,17 @@ typedef struct {
 
 typedef struct {
 	uint64_t outputs, cut; /* `cut` counts those that the limit on tokens stopped */
+	uint64_t parted;       /* texts that were read in parts */
+	uint64_t windowed;     /* prompts of which a language model read only the end */
+	uint64_t unshortened;  /* lines with no marks or later fields, of which every sentence was chosen */
 } GenerateCounts;
 
 typedef struct Generator Generator;
 
 /* What the model brings, with the values that hold for every model where it brings less. p is NULL for a baseline. */
 GenerationConfig generation_defaults(const Predictor *p);
+/* The ids of a source that the model reads at once, with all that goes around it; 0 if it never reads one in parts. */
+int generation_context(const Predictor *p, const GenerateOptions *options);
 Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out); /* borrows all; p may be NULL */
 /* Queues a line, and answers the queue if it is full. Returns NULL, or what is wrong with the line. */
 const char *generator_add(Generator *g, Span line);

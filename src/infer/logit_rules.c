@@ -163,33 +163,64 @@ static void apply_soft_rules(const PromptRules *r, const Id *ids, int count, flo
 	p[eos] = end;
 }
 
+/* A token that has occurred twice is penalised once, so the first pass marks each by its sign. */
+static void penalise_repetition(const Penalties *taken, float *p)
+{
+	for (const Id *id = taken->repeated; id < taken->repeated + taken->repeated_count; id++)
+		if (p[*id] > 0)
+			p[*id] = -powf(p[*id], (float)taken->repetition_penalty);
+	for (const Id *id = taken->repeated; id < taken->repeated + taken->repeated_count; id++)
+		p[*id] = fabsf(p[*id]);
+}
+
+static void restrict_to_text(const LogitRules *rules, const Tokenizer *t, float *p)
+{
+	if (rules->is_unrestricted) {
+		memset(p + rules->spelled, 0, (t->size - rules->spelled) * sizeof *p);
+		return;
+	}
+	for (size_t i = 0; i < t->banned_ids.count; i++)
+		p[t->banned_ids.at[i]] = 0;
+	if (!rules->allow_unknown && t->unk != ID_NONE && t->unk != t->eos)
+		p[t->unk] = 0;
+	merge_line_ends(p, t);
+}
+
+/* bos and a source are no part of the text, which may copy from the source; but transformers counts a decoder's start.
+ */
 void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p, int outcomes, Penalties *taken)
 {
 	const Example *e = r->example;
 	const Tokenizer *t = e->processor->target_tokenizer;
-	const int skipped =
-		1 + e->prompt; /* bos and a source are no part of the text, which may copy from the source */
+	const int skipped = r->rules.is_unrestricted ? 0 : 1 + e->prompt, first = !r->rules.is_unrestricted;
 
-	for (size_t i = 0; i < t->banned_ids.count; i++)
-		p[t->banned_ids.at[i]] = 0;
-	if (!r->rules.allow_unknown && t->unk != ID_NONE && t->unk != t->eos)
-		p[t->unk] = 0;
-	if (t->constrain)
-		t->constrain(t, ids, count, count == (int)e->target.ids.count, p);
-	merge_line_ends(p, t);
-	if (count - (int)e->target.ids.count < r->min_tokens)
-		p[t->eos] = 0;
-	forbid_repeats(p, ids + skipped, count - skipped, r->rules.no_repeat);
+	taken->eos = t->eos;
+	taken->repetition_penalty = r->rules.repetition_penalty;
+	taken->repeated = ids + first;
+	taken->repeated_count = r->rules.repetition_penalty > 1 ? count - first : 0;
 	taken->loop_penalty = r->rules.loop_penalty;
 	taken->going_on = 0;
 	taken->loop_count = 0;
+	penalise_repetition(taken, p);
+	if (t->constrain)
+		t->constrain(t, ids, count, count == (int)e->target.ids.count, p);
+	restrict_to_text(&r->rules, t, p);
+	if (count - (int)e->target.ids.count < r->min_tokens)
+		p[t->eos] = 0;
+	forbid_repeats(p, ids + skipped, count - skipped, r->rules.no_repeat);
 	if (r->rules.loop_penalty > 0 && count > skipped)
 		apply_soft_rules(r, ids + skipped, count - skipped, p, outcomes, taken);
 }
 
-double penalty_of(const Penalties *taken, Id id)
+double penalty_of(const Penalties *taken, Id id, double score)
 {
 	const int at = loop_index(taken, id);
+	const double soft =
+		id == taken->eos ? 0
+				 : taken->going_on + (at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0);
 
-	return taken->going_on + (at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0);
+	for (int i = 0; i < taken->repeated_count; i++)
+		if (taken->repeated[i] == id)
+			return (score + soft) / taken->repetition_penalty - score;
+	return soft;
 }

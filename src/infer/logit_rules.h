@@ -10,6 +10,9 @@
 typedef struct {
 	int no_repeat; /* no n-gram of this length may occur twice; 0 for no such rule */
 	bool allow_unknown;
+	bool is_unrestricted;      /* no token is banned or merged into eos, */
+	Id spelled;                /* but for those from this one on, which have no spelling */
+	double repetition_penalty; /* if above 1, it multiplies the log-probability of each token that has occurred */
 	double loop_penalty; /* in nats, for each word by which a repeat is too long; 0 turns the soft rules off */
 	Repeats free;        /* the longest repeats that are no loops, whatever the source is */
 	AfterStop after_stop;
@@ -31,6 +34,10 @@ typedef struct {
 
 /* What the soft rules took from one distribution. */
 typedef struct {
+	Id eos;
+	double repetition_penalty;
+	const Id *repeated; /* [repeated_count] the tokens that it applied to */
+	int repeated_count;
 	double loop_penalty;
 	double going_on; /* from every token but the end */
 	int loop_count;
@@ -45,4 +52,4 @@ PromptRules prompt_rules(LogitRules rules, const Example *e, int min_tokens);
  * tokens that end a line are merged into eos, which gets the highest of their probabilities.
  */
 void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p, int outcomes, Penalties *taken);
-double penalty_of(const Penalties *taken, Id id); /* in nats, for a token other than eos */
+double penalty_of(const Penalties *taken, Id id, double score); /* in nats, from the log-probability that was left */

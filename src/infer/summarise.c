@@ -1,6 +1,7 @@
 #include "infer/summarise.h"
 
 #include "base/unicode.h"
+#include "infer/document.h"
 #include "infer/prompt.h"
 #include "infer/ranking.h"
 #include "infer/textrank.h"
@@ -24,29 +25,10 @@ Summariser *summariser_new(Predictor *p, SummaryOptions options, bool verbatim)
 
 	*s = (Summariser){.predictor = p,
 	                  .options = options,
-	                  .textrank = options.ranking == RANK_TEXTRANK ? textrank_new() : NULL};
+	                  .textrank = options.ranking == RANK_TEXTRANK ? textrank_new(options.encoder) : NULL};
 	if (p)
 		s->prompts = prompt_reader(p->processor, verbatim);
 	return s;
-}
-
-static const char *find_mark(Span text)
-{
-	return memmem(text.data, text.size, SENTENCE_MARK, strlen(SENTENCE_MARK));
-}
-
-static void cut_at_marks(SpanList *sentences, Span text)
-{
-	sentences->count = 0;
-	for (const char *mark = text.data; mark;) {
-		mark = find_mark(text);
-		const Span sentence = unicode_strip((Span){text.data, mark ? (size_t)(mark - text.data) : text.size});
-
-		if (sentence.size)
-			ARRAY_PUSH(*sentences, sentence);
-		if (mark)
-			text = span_skip(text, (size_t)(mark - text.data) + strlen(SENTENCE_MARK));
-	}
 }
 
 static void keep_score(void *scores, const Distribution *d)
@@ -139,15 +121,35 @@ static void choose_best_sentences(Summariser *s)
 	memcpy(s->sentences.at, s->chosen.at, count * sizeof *s->chosen.at);
 }
 
+/* In prose as written, a sentence with no stop is a heading or a fragment. They are left out unless they are nearly all
+ * that there is. A text whose stops stand alone is in tokens, and keeps everything.
+ */
+static void drop_headings(SpanList *sentences)
+{
+	enum { MOST_PER_SENTENCE = 4 };
+	size_t whole = 0, loose = 0;
+
+	for (const Span *sentence = sentences->at; sentence < sentences->at + sentences->count; sentence++) {
+		whole += ends_with_stop(*sentence);
+		loose += has_loose_stop(*sentence);
+	}
+	if (2 * loose >= whole || sentences->count - whole > MOST_PER_SENTENCE * whole)
+		return;
+	whole = 0;
+	for (size_t i = 0; i < sentences->count; i++)
+		if (ends_with_stop(sentences->at[i]))
+			sentences->at[whole++] = sentences->at[i];
+	sentences->count = whole;
+}
+
 const char *summarise(Summariser *s, Span text, Buffer *out)
 {
-	const bool marked = find_mark(text);
+	const bool marked = document_is_marked(text);
 	const size_t start = out->count;
 
-	if (marked)
-		cut_at_marks(&s->sentences, text);
-	else
-		sentences_split(&s->sentences, text, NULL);
+	document_sentences(&s->sentences, text);
+	if (marked && s->options.ranking != RANK_MODEL && !s->options.scores)
+		drop_headings(&s->sentences);
 	const char *fault = s->sentences.count ? score_sentences(s) : NULL;
 
 	if (fault || !s->sentences.count)

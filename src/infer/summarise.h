@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "infer/predictor.h"
+#include "model/embedder.h"
 
 typedef enum { RANK_LEAD, RANK_TEXTRANK, RANK_MODEL } Ranking;
 
@@ -11,9 +12,10 @@ typedef enum { RANK_LEAD, RANK_TEXTRANK, RANK_MODEL } Ranking;
 typedef struct {
 	Ranking ranking;
 	int sentences, words;
-	double ratio;  /* of the sentences */
-	int no_repeat; /* as in rank_sentences */
-	bool scores;   /* write each sentence's score instead */
+	double ratio;            /* of the sentences */
+	int no_repeat;           /* as in rank_sentences */
+	bool scores;             /* write each sentence's score instead */
+	const Embedder *encoder; /* for TextRank, as in textrank_new */
 } SummaryOptions;
 
 typedef struct Summariser Summariser;

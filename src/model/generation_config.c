@@ -15,7 +15,7 @@ GenerationOptions generation_options(GenerationConfig *g)
 		{.name = "sentences", .value = OPT_INT(&g->sentences, 0, GENERATION_MAX_TOKENS)},
 		{.name = "no-repeat", .value = OPT_INT(&g->no_repeat, 0, GENERATION_MAX_TOKENS)},
 		{.name = "beam", .value = OPT_INT(&g->beam, 1, GENERATION_MAX_BEAM)},
-		{.name = "length-penalty", .value = OPT_REAL(&g->length_penalty, 0, 10)},
+		{.name = "length-penalty", .value = OPT_REAL(&g->length_penalty, 0, GENERATION_MAX_LENGTH_PENALTY)},
 	}};
 }
 

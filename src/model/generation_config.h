@@ -8,7 +8,34 @@
 #include "ngram/repeats.h"
 #include "text/after_stop.h"
 
-enum { GENERATION_MAX_TOKENS = 1000000, GENERATION_MAX_BEAM = 1024, GENERATION_OPTIONS = 9 };
+enum {
+	GENERATION_MAX_TOKENS = 1000000,
+	GENERATION_MAX_BEAM = 1024,
+	GENERATION_MAX_LENGTH_PENALTY = 10,
+	GENERATION_MAX_REPETITION_PENALTY = 100,
+	GENERATION_OPTIONS = 9
+};
+
+/* When a beam stops, once as many outputs have ended as it is wide: transformers' early_stopping false, true, "never".
+ */
+typedef enum {
+	STOP_WHEN_BEHIND, /* the best one still going ranks below them all */
+	STOP_WHEN_FULL,   /* at once */
+	STOP_WHEN_CERTAIN /* it would rank below them even at the greatest length */
+} BeamStopping;
+
+/* What only a folder brings, and no model file stores. */
+typedef struct {
+	int min_tokens;
+	bool has_limit;                            /* max_tokens is the folder's own, however low */
+	bool min_counts_prompt, max_counts_prompt; /* a language model's prompt is part of that length */
+	bool forces_eos;      /* an output that is cut counts as if the end had followed, with certainty */
+	bool is_unrestricted; /* special tokens and line feeds take part in the search as any others do */
+	BeamStopping stopping;
+	double repetition_penalty; /* 0 or 1 for none */
+	double temperature, top_p; /* the first is above 0 if it samples */
+	int top_k;
+} FolderDecoding;
 
 /* 0 means that nothing is known, and is the value of an entry that a file lacks. */
 typedef struct {
@@ -19,6 +46,7 @@ typedef struct {
 	int sentences, no_repeat; /* for choosing sentences: how many, and the n-gram that two must not share */
 	int beam;                 /* the width of the search, */
 	double length_penalty;    /* and how it ranks, which is known, and may be 0, whenever the width is known */
+	FolderDecoding folder;
 } GenerationConfig;
 
 typedef struct {

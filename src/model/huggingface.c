@@ -279,6 +279,7 @@ void huggingface_export(const Model *m, const char *folder)
 	else
 		export_special_ids(pieces, m->network.processor.decoder_prompt, config, folder);
 	json_object_del(config, "tokenizer_class");
+	json_object_del(config, "task_specific_params"); /* which are those of the model before it was fine-tuned */
 	json_object_update_new(config,
 	                       json_pack("{s[s] ss ss}", "architectures", m->architecture->huggingface->class_name,
 	                                 "dtype", "float32", "torch_dtype", "float32"));
