@@ -2,6 +2,8 @@
 # A data set's target runs its recipe, experiments/SET.sh, to which make's variables come in the environment.
 export SETS := wikibio conala imdb gigaword amazon
 PRETRAINED_MODELS := gpt2 distilgpt2 bert-base-uncased
+MORE_MODELS := t5-small flan-t5-small flan-t5-base bart-base bart-large-cnn SmolLM2-135M roberta-base \
+	distilbert-base-uncased all-MiniLM-L6-v2
 
 export RUNS ?= data/runs
 export RAW ?= data/raw
@@ -9,12 +11,14 @@ export MODELS ?= $(RAW)/models
 export PIPELINES := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 # A $ in the name of a user's file is no variable.
 export OWN_FILE := $(or $(value CORPUS),$(value PAIRS))
-unexport CORPUS PAIRS
+export OWN_PAIRS := $(value PAIRS)
+export OWN_TEMPLATE := $(value TEMPLATE)
+unexport TEMPLATE CORPUS PAIRS
 
 # This starts a line that runs a recipe. The + shares make's -j with it, but would also run it under make -n.
 RECIPE = $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)@PATH="$(if $(BIN),$(abspath $(BIN)):)$$PATH"
 
-.PHONY: experiments $(SETS) compare report results models
+.PHONY: experiments $(SETS) compare distil report results models
 
 experiments: $(SETS) ## run the five data sets below, then write the report (DATA=DIR, SCALE=full)
 	$(RECIPE) "$$PIPELINES/report/report.sh"
@@ -40,8 +44,12 @@ compare: | $(PROGRAMS) ## run the comparison and the report on your own file (CO
 	$(RECIPE) "$$PIPELINES/experiments/own-$(own).sh" "$$OWN_FILE"
 	$(RECIPE) "$$PIPELINES/report/report.sh"
 
+distil: | $(PROGRAMS) ## let a large model label your text, and a BiLSTM learn from it (CORPUS=FILE, TEACHER=NAME, PAIRS=FILE)
+	$(RECIPE) "$$PIPELINES/experiments/distil.sh" $(if $(value CORPUS),"$$OWN_FILE",$(error name your text with CORPUS=FILE))
+	$(RECIPE) "$$PIPELINES/report/report.sh"
+
 # The report waits for any data set that is named with it.
-report: $(filter experiments $(SETS) $(SETS:=-%) compare,$(MAKECMDGOALS)) | $(PROGRAMS) ## gather what has been run in RUNS/report.html
+report: $(filter experiments $(SETS) $(SETS:=-%) compare distil,$(MAKECMDGOALS)) | $(PROGRAMS) ## gather what has been run in RUNS/report.html
 	$(RECIPE) "$$PIPELINES/report/report.sh"
 
 RESULTS ?= data/results
@@ -51,5 +59,8 @@ kept = {wikibio,conala,imdb,gigaword}/{models,ceiling}.tsv {wikibio,conala,gigaw
 results: experiments ## copy the tables, and a few figures without corpus text, to data/results
 	@bash -euc 'for file in $(kept); do install -D -m 644 "$$RUNS/$$file" "$$0/$$file"; done' '$(RESULTS)'
 
-models: ## download GPT-2, DistilGPT-2 and BERT into MODELS
-	@for model in $(PRETRAINED_MODELS); do "$$PIPELINES/import/download.sh" $$model || exit; done
+# Other targets that need the models have an ONLY of their own. The comparisons with peers cover every model.
+wanted = $(if $(filter models,$(MAKECMDGOALS)),$(ONLY),$(if $(filter test-peers,$(MAKECMDGOALS)),all))
+
+models: ## download GPT-2, DistilGPT-2 and BERT into MODELS, or others (ONLY=NAME, ONLY=all)
+	@for model in $(patsubst all,$(PRETRAINED_MODELS) $(MORE_MODELS),$(or $(wanted),$(PRETRAINED_MODELS))); do "$$PIPELINES/import/download.sh" $$model || exit; done

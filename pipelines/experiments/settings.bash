@@ -34,6 +34,7 @@ tiny) # Every recipe in seconds, to see that it runs. The figures mean nothing.
 	: "${TRAINING_PAIRS=40}"
 	: "${TEST_PAIRS=20}"
 	: "${PAIR_OPTIONS=$small --epochs 1 --min-count 2}"
+	: "${STUDENT_OPTIONS=$PAIR_OPTIONS}"
 	: "${REVIEWS=30 50}"
 	: "${REVIEW_EPOCHS=1 2}"
 	: "${SUMMARISER_OPTIONS=$small}"
@@ -78,6 +79,11 @@ esac
 : "${TRAINING_PAIRS=10000}"
 : "${TEST_PAIRS=2000}"
 : "${PAIR_OPTIONS=}"
+
+# Distillation.
+: "${TEACHER=bart-large-cnn}"
+: "${TEACHER_OPTIONS=}"
+: "${STUDENT_OPTIONS=}"
 
 # The second paper.
 : "${REVIEWS=1000 2000 3000 4000 5000}"

@@ -53,7 +53,7 @@ is_sound() {
 # need FOLDER FILE SHA256 URL
 need() {
 	[[ ! -e $1/$2 ]] || return 0
-	mkdir -p -- "$1"
+	mkdir -p -- "$(dirname -- "$1/$2")"
 	exec 8<"$1"
 	flock 8
 	[[ -e $1/$2 ]] || fetch "$4" "$(realpath -- "$1")/$2" "$3"
@@ -81,4 +81,5 @@ while IFS=$'\t' read -r entry kind files sum url; do
 		path=$(find_archive "${names[@]}")
 	fi
 done <"$manifest"
-echo "${path:?is unknown for $name}"
+[[ ${path-} ]] || fail "nothing is named $name; the models are $(awk -F '\t' '$2 == "model" && !seen[$1]++ { print $1 }' "$manifest" | xargs)"
+echo "$path"

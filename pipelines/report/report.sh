@@ -5,7 +5,7 @@ source "$(dirname "$0")/../runner/runner.bash"
 
 enter "$RUNS"
 tables=() sections=()
-for set in $SETS corpus pairs; do
+for set in $SETS corpus pairs distil; do
 	[[ ! -e $set/models.tsv ]] || tables+=("$set/models.tsv")
 	for file in "$set"/{language,reviews,pairs,*.run}.html; do
 		[[ ! -e $file ]] || sections+=("$file")

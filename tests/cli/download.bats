@@ -80,3 +80,16 @@ download() {
 	same "$(wc -l <requests)" 6
 	cmp set.gz 'my models/bert-base-uncased/model.safetensors'
 }
+
+@test "make models ONLY=NAME fetches that model alone, with its subfolders" {
+	offer gpt2 model config.json "$sum" whole/set.gz
+	offer encoder model 1_Pooling/config.json "$sum" whole/set.gz
+	MAKEFLAGS='' make -f "$PIPELINES/experiments.mk" models MODELS=models ONLY=encoder
+	same "$(find models -type f)" models/encoder/1_Pooling/config.json
+	refuses 1 'nothing is named gpt3; the models are gpt2 encoder' download gpt3
+}
+
+@test "ONLY=all is every model that the list has" {
+	same "$(MAKEFLAGS='' make -n -f "$PIPELINES/experiments.mk" models ONLY=all | sed -n 's/^for model in \(.*\); do .*/\1/p')" \
+		"$(awk -F '\t' '$2 == "model" { print $1 }' "$PIPELINES/../data/downloads.tsv" | uniq | xargs)"
+}
