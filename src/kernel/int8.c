@@ -28,7 +28,7 @@ Int8Matrix int8_matrix(Packed b)
 	return m;
 }
 
-/* These two give the sum of the squares, and the largest square, of a row of B or of each column of B'. */
+/* These two find the sum of the squares, and the largest square, of a row of B or of each column of B'. */
 VECTORISED void measure_row(float *sum, float *peak, const float *x, int n)
 {
 	float sums[INT8_RUN / 2] = {0}, peaks[INT8_RUN / 2] = {0};

@@ -15,8 +15,7 @@
  * Transformers have a few inputs that are thousands of times the rest. Three things, none of which changes the exact
  * product, keep those from spoiling the rounded one:
  *
- * - The rows of B that hold its most extreme weights stay floats. Those are the rows that the largest inputs meet (Yu
- * et al., 2024, "The super weight in large language models").
+ * - The rows of B that hold its most extreme weights ("super weights") stay floats, as the largest inputs meet those.
  * - Each other row of B is divided by the square root of its length, and A's column is multiplied by that.
  * - Each run of both operands is rotated by the Hadamard transform, which spreads an outlier over the whole run.
  */
@@ -26,12 +25,8 @@
 #include "kernel/cpu.h"
 #include "kernel/packed.h"
 
-enum {
-	INT8_RUN = 64,
-	INT8_ITEMS = INT8_RUN / 4,
-	INT8_STRIP = 16 /* columns of B */,
-	INT8_EXACT_ROWS = 8 /* at most */
-};
+enum { INT8_RUN = 64, INT8_ITEMS = INT8_RUN / 4, INT8_STRIP = 16 /* columns of B */ };
+enum { INT8_EXACT_ROWS = 8 /* at most */ };
 enum { INT8_LENGTH = 178 /* rounding adds less than 3, and 181 squared is below 2^15 */ };
 
 #define INT8_UNSEEN 1e-34f /* added to a sum of squares: more than all those that underflow */
