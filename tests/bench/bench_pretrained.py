@@ -47,7 +47,9 @@ def sentences() -> list[str]:
 
 def piece_counts(name: str, lines: Sequence[str]) -> list[int]:
     """With BERT's two marks."""
-    return list(map(len, Tokenizer.from_file(str(pretrained(name) / "tokenizer.json")).encode_batch(lines)))
+    tokenizer = Tokenizer.from_file(str(pretrained(name) / "tokenizer.json"))
+    tokenizer.no_padding()
+    return list(map(len, tokenizer.encode_batch(lines)))
 
 
 def like_batches(name: str, size: int, count: int) -> list[str]:
@@ -65,7 +67,7 @@ def prompts(count: int) -> list[str]:
 
 
 def gen(tokens: int = NEW_PIECES) -> list[object]:
-    return ["gen", pretrained(GPT2), "--no-prompt", "--min-tokens", tokens, "--max-tokens", tokens]
+    return ["gen", pretrained(GPT2), "--no-prompt", "--no-repeat", 0, "--min-tokens", tokens, "--max-tokens", tokens]
 
 
 def peer(task: str, name: str, batch: int, *options: object) -> list[object]:

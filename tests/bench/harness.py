@@ -20,6 +20,7 @@ import machine
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / ".build" / "bench"
+MODELS = Path(os.environ.get("MODELS") or "data/models")
 COLUMNS = """task input threads peer ours_seconds peer_seconds ratio ratio_low ratio_high ours_start peer_start
     ours_mib peer_mib peak_share peak ours_loss peer_loss same_lines hardware"""
 REPEATS = int(os.environ.get("REPEATS", "2"))
@@ -51,7 +52,7 @@ def corpus(name: str) -> Path:
 
 
 def pretrained(name: str) -> Path:
-    path = Path(os.environ.get("MODELS") or "data/models") / name
+    path = MODELS / name
     if not path.exists():
         raise SystemExit(f"needs {path}, which `make models` downloads")
     return path
@@ -105,10 +106,10 @@ def run(command: Command, stdin: Path | None = None) -> Run:
     """Times a whole process. The file that holds its output lasts until the next run."""
     WORK.mkdir(parents=True, exist_ok=True)
     with open(stdin or os.devnull, "rb") as source, open(WORK / "stdout", "wb") as sink:
-        start = time.perf_counter()
+        start = machine.clock()
         with process(command, source, sink):
             pass
-        seconds = time.perf_counter() - start
+        seconds = machine.clock() - start
     return Run(seconds, latest_mib(), WORK / "stdout")
 
 

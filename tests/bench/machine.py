@@ -4,11 +4,15 @@ import functools
 import os
 import platform
 import re
+import resource
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 THREADS = int(os.environ.get("THREADS") or min(len(os.sched_getaffinity(0)), 16))
+# CLOCK=cpu counts user and system time, which other work disturbs far less than the wall's. It suits THREADS=1.
+CPU_CLOCK = os.environ.get("CLOCK") == "cpu"
 CPU_INFO = Path("/proc/cpuinfo").read_text()
 FEATURES = [name for name in ("avx2", "avx512f", "avx512_bf16", "amx_bf16", "asimd", "bf16") if f" {name} " in CPU_INFO]
 AVX2_ONLY = {
@@ -26,6 +30,14 @@ class Work:
     flops: float
     weight_bytes: int = 0
     steps: int = 0
+
+
+def clock() -> float:
+    """In seconds. Processor time includes that of the children that have ended."""
+    if not CPU_CLOCK:
+        return time.perf_counter()
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def held_to_avx2() -> bool:

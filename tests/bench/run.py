@@ -1,7 +1,7 @@
 """Runs benchmarks and prints one TSV report. Usage: run.py [GROUP | GROUP-CASE]...
 
 A group is a file bench_GROUP.py with a table of CASES. Without names, all but the long groups run. The environment may
-set THREADS, REPEATS, MODES (of PyTorch) and SCALE (of the networks' inputs).
+set THREADS, REPEATS, MODES (of PyTorch), SCALE (of the networks' inputs) and CLOCK=cpu (see machine.py).
 """
 
 import importlib
@@ -14,6 +14,7 @@ import machine
 
 GROUPS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 LONG = ["ptb", "tuning"]
+WALL_ONLY = ["gen", "pretrained", "ptb", "threads", "train", "tuning"]  # they time a part of a running process
 BEYOND_CACHES = 1 << 30
 
 
@@ -29,6 +30,8 @@ def cases_named(name: str) -> list[Callable[[], None]]:
 
 def main(names: list[str]) -> None:
     cases = [case for name in names or [g for g in GROUPS if g not in LONG] for case in cases_named(name)]
+    if machine.CPU_CLOCK and (not names or any(name.partition("-")[0] in WALL_ONLY for name in names)):
+        raise SystemExit(f"bench: CLOCK=cpu needs named groups, and does not suit {', '.join(WALL_ONLY)}")
     flops, reading = (machine.peak_rate(machine.THREADS, harness.WORK, size) / 1e9 for size in (0, BEYOND_CACHES))
     print(f"bench: {machine.THREADS} threads peak at {flops:.0f} GFLOP/s and read {reading:.0f} GB/s", file=sys.stderr)
     print(*harness.COLUMNS.split(), sep="\t", flush=True)

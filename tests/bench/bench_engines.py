@@ -1,0 +1,156 @@
+"""Pretrained models against CTranslate2, ONNX Runtime and OpenVINO, each in the fastest of its arrangements.
+
+Both sides leave loading out, and write the same number of pieces.
+"""
+
+import dataclasses
+import functools
+import gzip
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import harness
+import numpy as np
+from bench_pretrained import BERT, GPT2, NEW_PIECES, piece_counts, prompts, sentences
+from harness import Run, pretrained
+from machine import THREADS, Work
+
+MINILM, SMOLLM, T5, BART = "all-MiniLM-L6-v2", "SmolLM2-135M", "t5-small", "bart-large-cnn"
+LAYER_WEIGHTS = {BERT: 12 * 12 * 768**2, MINILM: 6 * 12 * 384**2}
+PRECISIONS = {32: "float32", 8: "int8"}
+# OpenVINO's int8 needs a calibration set, so it runs in float32 alone.
+EMBEDDERS = {32: ["CTranslate2", "ONNX Runtime", "OpenVINO"], 8: ["CTranslate2", "ONNX Runtime"]}
+STORY_WORDS, SUMMARY_PIECES = 300, 60
+
+Timers = dict[str, Callable[[], Run]]
+
+
+def converted(name: str, engine: str, bits: int) -> Path:
+    target = harness.WORK / "converted" / f"{name}.{engine.split()[0]}.{bits}"
+    if not target.exists():
+        harness.run(harness.script("engines_convert.py", engine, PRECISIONS[bits], pretrained(name), target))
+    return target
+
+
+def arrangements(
+    task: Sequence[object], name: str, engine: str, bits: int, text: Path, batches: Sequence[int]
+) -> Timers:
+    """One worker with all the threads, or a worker on each, with each size of batch."""
+    model = [engine, PRECISIONS[bits], pretrained(name), converted(name, engine, bits)]
+    return {
+        f"{engine} {PRECISIONS[bits]}, {workers} x {THREADS // workers} threads, batch {batch}": functools.partial(
+            harness.run_self_timed,
+            harness.script(
+                "engines_peer.py",
+                *task,
+                *model,
+                "--workers",
+                workers,
+                "--threads",
+                THREADS // workers,
+                "--batch",
+                batch,
+            ),
+            text,
+        )
+        for batch in batches
+        for workers in sorted({1, THREADS if max(batches) > 1 else 1})
+    }
+
+
+def ours(task: str, command: harness.Command, bits: int, text: Path, least: harness.Command = ()) -> Timers:
+    """Loading is the time that the command takes on one word, with the options `least` added."""
+    command = [*command, "--precision", bits, "--threads", THREADS]
+
+    def timed() -> Run:
+        word = harness.write_lines("word.txt", ["word"])
+        start = min(harness.run([*command, *least], word).seconds for _ in range(2))
+        whole = harness.run(command, text)
+        return dataclasses.replace(whole, seconds=whole.seconds - start, start=start)
+
+    return {f"{task} --precision {bits}": timed}
+
+
+def embed(name: str) -> list[object]:
+    return ["embed", "--model", pretrained(name), "--pool", "mean", "--npy"]
+
+
+def vectors(name: str, count: int, bits: int) -> None:
+    lines = sentences()[: harness.scaled(count)]
+    text, pieces = harness.write_lines("sentences.txt", lines), sum(piece_counts(name, lines))
+    theirs: Timers = {}
+    for engine in EMBEDDERS[bits]:
+        theirs |= arrangements(["embed"], name, engine, bits, text, (8, 32))
+    harness.race_fastest(
+        ours(f"embed {name}", embed(name), bits, text),
+        f"IMDB, {len(lines)} sentences, {pieces} pieces",
+        theirs,
+        Work(2 * LAYER_WEIGHTS[name] * pieces),
+    )
+
+
+def cosines(name: str, count: int) -> None:
+    """What 8 bits cost: the loss is 1 less the lowest cosine between a sentence's vectors at 8 and at 32 bits."""
+    text = harness.write_lines("sentences.txt", sentences()[-harness.scaled(count) :])
+    runs, units = [], []
+    for bits in 8, 32:
+        runs.append(harness.run([*embed(name), "--precision", bits, "--threads", THREADS], text))
+        means = np.load(runs[-1].stdout)
+        units.append(means / np.linalg.norm(means, axis=1, keepdims=True))
+    narrow = dataclasses.replace(runs[0], loss=1 - float((units[0] * units[1]).sum(1).min()))
+    about = f"IMDB, {len(means)} sentences, whole process"
+    harness.report(f"embed {name} --precision 8", about, "--precision 32", [(narrow, runs[1])], THREADS)
+
+
+def write(name: str, lines: Sequence[str], about: str, search: dict[str, int], batches: Sequence[int]) -> None:
+    """`search` has the options `tokens`, `beam` and `no-repeat`."""
+    text, tokens = harness.write_lines("prompts.txt", lines), search["tokens"]
+    gen = ["gen", pretrained(name), "--min-tokens", tokens, "--max-tokens", tokens]
+    gen += ["--beam", search["beam"], "--no-repeat", search["no-repeat"]]
+    task = ["generate", *(f"--{option}={value}" for option, value in search.items())]
+    harness.race_fastest(
+        ours(f"gen {name} --beam {search['beam']}", gen, 8, text, ["--min-tokens", 1, "--max-tokens", 1]),
+        f"{about}, {tokens} pieces each",
+        arrangements(task, name, "CTranslate2", 8, text, batches),
+    )
+
+
+def continuations(name: str, count: int) -> None:
+    search = {"tokens": NEW_PIECES if count > 1 else 4 * NEW_PIECES, "beam": 1, "no-repeat": 0}
+    write(name, prompts(count), f"IMDB, {count} prompts", search, (32, 96) if count > 1 else (1,))
+
+
+def summaries(name: str, count: int) -> None:
+    """Beam search in batches, or one story greedily."""
+    stories = gzip.decompress(harness.corpus("news/cnndm-val.article.txt.gz").read_bytes()).decode().split("\n")
+    lines = [" ".join(story.split()[:STORY_WORDS]) for story in stories[:count]]
+    search = {"tokens": SUMMARY_PIECES, "beam": 4 if count > 1 else 1, "no-repeat": 3}
+    write(name, lines, f"CNN/DailyMail, {count} stories", search, (4, 8) if count > 1 else (1,))
+
+
+def case(race: Callable[..., None], name: str, *arguments: int) -> Callable[[], None]:
+    def start() -> None:
+        if (harness.MODELS / name).exists():
+            race(name, *arguments)
+        else:
+            print(f"bench: {name} is skipped: it is not in {harness.MODELS}", file=sys.stderr)
+
+    return start
+
+
+CASES = {
+    "bert": case(vectors, BERT, 400, 8),
+    "bert32": case(vectors, BERT, 400, 32),
+    "minilm": case(vectors, MINILM, 1600, 8),
+    "minilm32": case(vectors, MINILM, 1600, 32),
+    "bertcosine": case(cosines, BERT, 400),
+    "minilmcosine": case(cosines, MINILM, 1600),
+    "gpt2": case(continuations, GPT2, max(2, harness.scaled(128))),
+    "gpt2one": case(continuations, GPT2, 1),
+    "smollm": case(continuations, SMOLLM, max(2, harness.scaled(128))),
+    "t5": case(summaries, T5, max(2, harness.scaled(16))),
+    "t5one": case(summaries, T5, 1),
+    "bart": case(summaries, BART, max(2, harness.scaled(8))),
+    "bartone": case(summaries, BART, 1),
+}
