@@ -28,19 +28,25 @@ Int8Matrix int8_matrix(Packed b)
 	return m;
 }
 
+INLINED void add_squares(float *restrict sums, float *restrict peaks, const float *x, int n)
+{
+	SIMD()
+	for (int j = 0; j < n; j++) {
+		sums[j] += x[j] * x[j];
+		peaks[j] = MAX(peaks[j], x[j] * x[j]);
+	}
+}
+
 /* These two find the sum of the squares, and the largest square, of a row of B or of each column of B'. */
 VECTORISED void measure_row(float *sum, float *peak, const float *x, int n)
 {
-	float sums[INT8_RUN / 2] = {0}, peaks[INT8_RUN / 2] = {0};
+	enum { LANES = 32 };
+	float sums[LANES] = {0}, peaks[LANES] = {0};
 
-	for (const int lanes = (int)COUNT_OF(sums); n > 0; n -= lanes, x += lanes) {
-		SIMD()
-		for (int j = 0; j < MIN(n, lanes); j++) {
-			sums[j] += x[j] * x[j];
-			peaks[j] = MAX(peaks[j], x[j] * x[j]);
-		}
-	}
-	for (size_t j = 0; j < COUNT_OF(sums); j++) {
+	for (; n >= LANES; n -= LANES, x += LANES)
+		add_squares(sums, peaks, x, LANES);
+	add_squares(sums, peaks, x, n);
+	for (int j = 0; j < LANES; j++) {
 		*sum += sums[j];
 		*peak = MAX(*peak, peaks[j]);
 	}
@@ -48,15 +54,8 @@ VECTORISED void measure_row(float *sum, float *peak, const float *x, int n)
 
 VECTORISED void measure_columns(float *restrict sums, float *restrict peaks, Mat x)
 {
-	for (int i = 0; i < x.rows; i++) {
-		const float *row = mat_row(x, i);
-
-		SIMD()
-		for (int j = 0; j < x.cols; j++) {
-			sums[j] += row[j] * row[j];
-			peaks[j] = MAX(peaks[j], row[j] * row[j]);
-		}
-	}
+	for (int i = 0; i < x.rows; i++)
+		add_squares(sums, peaks, mat_row(x, i), x.cols);
 }
 
 static void keep_exact(Int8Matrix m, Packed b, int row)
@@ -167,11 +166,15 @@ static void pack_run(Int8Matrix m, Packed b, int row, int col)
 	if (b.transposed)
 		block_transpose((Mat){x[0], depth, cols, INT8_STRIP},
 		                mat_cols(mat_rows(b.source, col, cols), row, depth));
-	for (int k = 0; !b.transposed && k < depth; k++)
+	for (int k = 0; !b.transposed && k < depth; k++) {
+		const float *in = mat_row(b.source, row + k) + col;
+
+		__builtin_prefetch(in + cols, 0, 2); /* for the next strip: rows lie too far apart to be foreseen */
 		if (cols == INT8_STRIP)
-			memcpy(x[k], mat_row(b.source, row + k) + col, sizeof x[k]);
+			memcpy(x[k], in, sizeof x[k]);
 		else
-			memcpy(x[k], mat_row(b.source, row + k) + col, sizeof(float) * (size_t)cols);
+			memcpy(x[k], in, sizeof(float) * (size_t)cols);
+	}
 	quantise_run(m.strips + (ptrdiff_t)(col / INT8_STRIP) * m.runs + row / INT8_RUN, x, m.scales + row);
 }
 
