@@ -111,7 +111,7 @@ static const char *dotted(const char *module, const char *part)
 {
 	static char name[2 * MAX_NAME];
 
-	snprintf(name, sizeof name, "%s.%s", module, part);
+	snprintf(name, sizeof name, "%.*s.%s", MAX_NAME, module, part);
 	return name;
 }
 
@@ -139,7 +139,7 @@ static void put_norm(const char *module)
 /* Valid until the next call. */
 static const char *in_layer(const char *stack, int layer, const char *module)
 {
-	static char name[MAX_NAME];
+	static char name[3 * MAX_NAME];
 
 	snprintf(name, sizeof name, "%s.%d.%s", stack, layer, module);
 	return name;
