@@ -122,23 +122,14 @@ static void score_texts(Request *r)
 static void report_likelihood(const Request *r, Likelihood *likelihood, const Reader *text)
 {
 	Report *report = report_new(r->hyps, r->metrics, &r->settings, r->layout);
-	ARRAY(TokenScore) predictions = {0};
+	size_t lines = 0;
 
-	for (LineScore line; likelihood_line(likelihood, &line);) {
-		predictions.count = 0;
-		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++)
-			ARRAY_PUSH(predictions, (TokenScore){t->log_probability, t->unknown, t->best, t->continues});
-		report_add(report, 0,
-		           &(MetricInput){.predictions = predictions.at,
-		                          .prediction_count = line.count,
-		                          .hyp = line.text,
-		                          .spelling_nats = line.spelling_nats});
-	}
-	if (!predictions.count)
+	for (MetricInput line; likelihood_line(likelihood, &line); lines++)
+		report_add(report, 0, &line);
+	if (!lines)
 		fail("%s is empty: there is nothing to score", reader_name(text));
 	likelihood_warn_of_unknown(likelihood);
 	report_finish(report);
-	free(predictions.at);
 }
 
 static void write_tokens(Likelihood *likelihood, int digits)
@@ -146,8 +137,8 @@ static void write_tokens(Likelihood *likelihood, int digits)
 	size_t number = 1;
 
 	output_line(stdout, span_of("line\ttoken\tlog_probability\tunknown"));
-	for (LineScore line; likelihood_line(likelihood, &line); number++)
-		for (const ScoredToken *t = line.tokens; t < line.tokens + line.count; t++) {
+	for (MetricInput line; likelihood_line(likelihood, &line); number++)
+		for (const TokenScore *t = line.predictions; t < line.predictions + line.prediction_count; t++) {
 			printf("%zu\t", number);
 			output_write(stdout, t->word);
 			printf("\t%.*f\t%d\n", digits, t->log_probability, t->unknown);

@@ -18,7 +18,7 @@ struct Likelihood {
 	Buffer targets[MAX_BATCH_SEQUENCES]; /* as written */
 	int next;
 	size_t next_score;
-	ARRAY(ScoredToken) tokens;
+	ARRAY(TokenScore) tokens;
 	UnknownWords unknown;
 };
 
@@ -82,7 +82,7 @@ static void score_lines(Likelihood *l)
 /* Counts the line's words, and returns the cost of spelling those that are unknown or have an unknown piece. */
 static double account_for_words(Likelihood *l, Span text)
 {
-	const ScoredToken *t = l->tokens.at, *end = t + l->tokens.count;
+	const TokenScore *t = l->tokens.at, *end = t + l->tokens.count;
 	double nats = 0;
 
 	for (Span word; t < end && span_token(&text, &word);) {
@@ -97,7 +97,7 @@ static double account_for_words(Likelihood *l, Span text)
 	return nats;
 }
 
-bool likelihood_line(Likelihood *l, LineScore *line)
+bool likelihood_line(Likelihood *l, MetricInput *line)
 {
 	if (l->next == l->batch.count)
 		score_lines(l);
@@ -117,7 +117,7 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 
 		/* A model that has learnt its own subwords is scored by the word, as one of whole words is. */
 		if (tokenizer->cuts_words && i > s->asked + 1 && numbers[i] == numbers[i - 1]) {
-			ScoredToken *whole = &l->tokens.at[l->tokens.count - 1];
+			TokenScore *whole = &l->tokens.at[l->tokens.count - 1];
 
 			whole->log_probability += logf(score.probability);
 			whole->best &= score.best;
@@ -125,18 +125,18 @@ bool likelihood_line(Likelihood *l, LineScore *line)
 		}
 		if (!tokenizer->words || !span_token(&rest, &word))
 			word = example_token(e, s->ids[i]);
-		ARRAY_PUSH(l->tokens, (ScoredToken){.word = word,
-		                                    .log_probability = unknown && likelihood_is_closed(l)
-		                                                               ? -INFINITY
-		                                                               : logf(score.probability),
-		                                    .unknown = unknown,
-		                                    .best = score.best,
-		                                    .continues = i > s->asked + 1 && numbers[i] == numbers[i - 1]});
+		ARRAY_PUSH(l->tokens,
+		           (TokenScore){.word = word,
+		                        .log_probability = unknown && likelihood_is_closed(l) ? -INFINITY
+		                                                                              : logf(score.probability),
+		                        .unknown = unknown,
+		                        .best = score.best,
+		                        .continues = i > s->asked + 1 && numbers[i] == numbers[i - 1]});
 	}
-	*line = (LineScore){.tokens = l->tokens.at,
-	                    .count = l->tokens.count,
-	                    .text = text,
-	                    .spelling_nats = account_for_words(l, text)};
+	*line = (MetricInput){.predictions = l->tokens.at,
+	                      .prediction_count = l->tokens.count,
+	                      .hyp = text,
+	                      .spelling_nats = account_for_words(l, text)};
 	return true;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
 
 /* What a model made of one token. */
 typedef struct {
-	float log_probability; /* natural */
+	Span word;             /* as written, or a piece as its vocabulary spells it; "</s>" for the end of the line */
+	float log_probability; /* natural; -inf for an unknown word in a closed vocabulary */
 	bool unknown;          /* scored as the unknown word */
 	bool best;             /* the model's first choice */
 	bool continues;        /* a piece of the same word as the token before */
