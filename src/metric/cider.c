@@ -4,17 +4,9 @@
  */
 #include <math.h>
 
-#include "metric/grams.h"
-#include "metric/metric.h"
+#include "metric/kept_texts.h"
 
 enum { ORDERS = 4, SIGMA = 6, SCALE = 10 };
-
-/* A line's texts are its hypothesis and then its references. */
-typedef struct {
-	IdList words;              /* of all texts, end to end */
-	ARRAY(size_t) text_starts; /* in `words`, and lastly its size */
-	ARRAY(size_t) line_starts; /* in `text_starts`, and lastly the number of texts */
-} KeptTexts;
 
 typedef struct {
 	uint32_t lines;  /* whose references have it */
@@ -31,41 +23,15 @@ typedef struct {
 	double *squared_weights; /* by WeightedGram.lines */
 } Order;
 
-static void keep_text(KeptTexts *c, WordIds text)
-{
-	ARRAY_RESERVE(c->words, c->words.count + text.count);
-	memcpy(c->words.at + c->words.count, text.at, text.count * sizeof *text.at);
-	c->words.count += text.count;
-	ARRAY_PUSH(c->text_starts, c->words.count);
-}
-
 static void measure(Meter *m, double *sums)
 {
-	KeptTexts *c = m->state;
-
-	if (!c) {
-		c = m->state = NEW(KeptTexts, 1);
-		ARRAY_PUSH(c->text_starts, 0);
-		ARRAY_PUSH(c->line_starts, 0);
-	}
-	keep_text(c, text_words(&m->pair->hyp));
-	for (size_t r = 0; r < m->pair->ref_count; r++)
-		keep_text(c, text_words(&m->pair->refs.at[r]));
-	ARRAY_PUSH(c->line_starts, c->text_starts.count - 1);
+	kept_texts_add(m);
 	metric_put_score(sums, 0);
-}
-
-static WordIds words_of(const KeptTexts *c, size_t text)
-{
-	const size_t *start = &c->text_starts.at[text];
-
-	return (WordIds){c->words.at + start[0], start[1] - start[0]};
 }
 
 static WordIds grams_of(const Order *o, size_t text)
 {
-	return (WordIds){o->numbers + o->corpus->text_starts.at[text],
-	                 grams_count(words_of(o->corpus, text), o->order)};
+	return kept_grams(o->corpus, o->numbers, text, o->order);
 }
 
 /* Numbers the n-grams and finds how many lines' references have each. */
@@ -73,8 +39,7 @@ static void count_lines(Order *o, Numbering *numbering)
 {
 	const KeptTexts *c = o->corpus;
 
-	for (size_t text = 0; text + 1 < c->text_starts.count; text++)
-		grams_extend(o->numbers + c->text_starts.at[text], words_of(c, text), o->order, numbering);
+	kept_texts_number(c, o->numbers, o->order, numbering);
 	o->grams = memory_aligned(numbering->count, sizeof *o->grams);
 	for (uint32_t line = 1; line < c->line_starts.count; line++)
 		for (size_t text = c->line_starts.at[line - 1] + 1; text < c->line_starts.at[line]; text++) {
@@ -128,7 +93,7 @@ static double mean_similarity(const Order *o, size_t line)
 		o->grams[hyp.at[i]].in_hyp++;
 	for (size_t text = first + 1; text < end; text++)
 		total += clipped_projection(o, grams_of(o, text)) *
-		         length_penalty(words_of(c, first), words_of(c, text));
+		         length_penalty(kept_words(c, first), kept_words(c, text));
 	for (size_t i = 0; i < hyp.count; i++) {
 		WeightedGram *g = &o->grams[hyp.at[i]];
 
@@ -150,7 +115,6 @@ static void revise(Meter *m, double *sums, size_t stride)
 	for (size_t having = 0; having <= lines; having++)
 		o.squared_weights[having] = pow(log((double)lines / (double)MAX(having, 1)), 2);
 	for (o.order = 1; o.order <= ORDERS; o.order++) {
-		numbering_clear(&numbering);
 		count_lines(&o, &numbering);
 		for (size_t line = 0; line < lines; line++)
 			sums[line * stride] += SCALE * mean_similarity(&o, line) / ORDERS;
@@ -161,16 +125,6 @@ static void revise(Meter *m, double *sums, size_t stride)
 	free(o.squared_weights);
 }
 
-static void release(void *state)
-{
-	KeptTexts *c = state;
-
-	free(c->words.at);
-	free(c->text_starts.at);
-	free(c->line_starts.at);
-	free(c);
-}
-
 const Metric cider_metrics[] = {
 	{.name = "cider-d",
          .variant = "pycocoevalcap|order:4|sigma:6",
@@ -178,7 +132,6 @@ const Metric cider_metrics[] = {
          .tok = TOKENIZE_LOWER_SPACES,
          .measure = measure,
          .revise = revise,
-         .release = release,
-         .remembers = true},
+         METRIC_KEEPS_TEXTS},
 	{0},
 };
