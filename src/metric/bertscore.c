@@ -1,4 +1,4 @@
-/* BERTScore (Zhang et al., 2020) as the bert-score package computes it, without rescaling.
+/* BERTScore (Zhang et al., 2020) as the bert-score package computes it.
  *
  * Precision is the mean, over the hypothesis's pieces, of each one's best cosine with a piece of the reference; recall
  * is the same the other way. With several references each of precision, recall and F takes its own best.
@@ -62,13 +62,19 @@ static void count_reference(Memory *memory, PieceMatches ref)
 	}
 }
 
+static void put_rescaled(const Meter *m, Rouge best, double *sums)
+{
+	rouge_put(m, best, sums);
+	sums[0] = (sums[0] - m->settings->baseline) / (1 - m->settings->baseline);
+}
+
 static void measure(Meter *m, double *sums)
 {
 	Rouge best = {0};
 
 	for (size_t i = 0; i < m->line->ref_count; i++)
 		keep_best(&best, m->line->alignments[i], NULL);
-	rouge_put(m, best, sums);
+	put_rescaled(m, best, sums);
 }
 
 static void remember(Meter *m, double *sums) // NOLINT(readability-non-const-parameter)
@@ -98,7 +104,7 @@ static void revise(Meter *m, double *sums, size_t stride)
 			keep_best(&best, (BertAlignment){{next, lengths[0]}, {next + lengths[0], lengths[1]}}, memory);
 			next += lengths[0] + lengths[1];
 		}
-		rouge_put(m, best, sums + line * stride);
+		put_rescaled(m, best, sums + line * stride);
 	}
 }
 
@@ -118,6 +124,8 @@ static void describe(Meter *m, Buffer *signature)
 {
 	rouge_describe(m, signature);
 	buffer_printf(signature, "|model:%s|layer:%d", m->settings->model, m->settings->layer);
+	if (m->settings->baseline != 0)
+		buffer_printf(signature, "|baseline:%.8g", m->settings->baseline);
 }
 
 #define BERTSCORE METRIC_MEAN, .tok = TOKENIZE_SPACES, .needs_alignment = true, .describe = describe

@@ -31,6 +31,24 @@ double bleu_brevity_penalty(double hyp_length, double ref_length)
 	return hyp_length < ref_length ? exp(1 - ref_length / hyp_length) : 1;
 }
 
+MetricDetails bleu_details(const Metric *metric, const double *sums)
+{
+	static const char *const precisions[BLEU_MAX_ORDER] = {"p1", "p2", "p3", "p4"};
+	const double hyp = sums[BLEU_HYP_LENGTH], ref = sums[BLEU_REF_LENGTH];
+	MetricDetails details = {0};
+	Figure *next = details.at;
+
+	for (int n = 0; n < metric->order; n++)
+		*next++ = (Figure){.name = precisions[n],
+		                   .value = ratio(sums[BLEU_MATCHES + n], sums[BLEU_TOTALS + n]),
+		                   .kind = FIGURE_SHARE};
+	*next++ = (Figure){.name = "bp", .value = bleu_brevity_penalty(hyp, ref), .kind = FIGURE_RATIO};
+	*next++ = (Figure){.name = "ratio", .value = ratio(hyp, ref), .kind = FIGURE_RATIO};
+	*next++ = (Figure){.name = "hyp_len", .value = hyp, .kind = FIGURE_COUNT};
+	*next = (Figure){.name = "ref_len", .value = ref, .kind = FIGURE_COUNT};
+	return details;
+}
+
 /* The first order without a match is given half of one, the next a quarter, and so on. */
 static double smoothed_bleu(const double *sums, int orders)
 {
@@ -59,7 +77,7 @@ static double sentence_bleu(const Metric *metric, const double *sums)
 	{                                                                                                              \
 		.name = (label), .variant = "sacrebleu|order:" #n "|smooth:exp", .tok = TOKENIZE_BLEU, .order = (n),   \
 		.sum_count = BLEU_SUM_COUNT, .measure = bleu_measure, .value = corpus_bleu,                            \
-		.line_value = sentence_bleu                                                                            \
+		.line_value = sentence_bleu, .details = bleu_details                                                   \
 	}
 
 const Metric bleu_metrics[] = {

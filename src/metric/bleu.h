@@ -15,4 +15,5 @@ enum {
 
 /* The reference length is the one nearest to the hypothesis's, and the shorter of two that are as near. */
 void bleu_measure(Meter *m, double *sums);
+MetricDetails bleu_details(const Metric *metric, const double *sums); /* the precisions are not smoothed */
 double bleu_brevity_penalty(double hyp_length, double ref_length);

@@ -129,9 +129,10 @@ const Metric cider_metrics[] = {
 	{.name = "cider-d",
          .variant = "pycocoevalcap|order:4|sigma:6",
          METRIC_MEAN,
-         .tok = TOKENIZE_LOWER_SPACES,
+         .tok = TOKENIZE_COCO,
          .measure = measure,
          .revise = revise,
-         METRIC_KEEPS_TEXTS},
+         METRIC_KEEPS_TEXTS,
+         .has_own_scale = true},
 	{0},
 };

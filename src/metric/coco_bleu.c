@@ -17,9 +17,9 @@ static double coco_bleu(const Metric *metric, const double *sums)
 
 #define COCO_BLEU(n)                                                                                                   \
 	{                                                                                                              \
-		.name = "coco-bleu" #n, .variant = "pycocoevalcap|order:" #n "|smooth:none",                           \
-		.tok = TOKENIZE_LOWER_SPACES, .order = (n), .sum_count = BLEU_SUM_COUNT, .measure = bleu_measure,      \
-		.value = coco_bleu                                                                                     \
+		.name = "coco-bleu" #n, .variant = "pycocoevalcap|order:" #n "|smooth:none", .tok = TOKENIZE_COCO,     \
+		.order = (n), .sum_count = BLEU_SUM_COUNT, .measure = bleu_measure, .value = coco_bleu,                \
+		.details = bleu_details                                                                                \
 	}
 
 const Metric coco_bleu_metrics[] = {COCO_BLEU(1), COCO_BLEU(2), COCO_BLEU(3), COCO_BLEU(4), {0}};

@@ -23,7 +23,7 @@ const Metric coco_rouge_metrics[] = {
 	{.name = "coco-rougeL",
          .variant = "pycocoevalcap|beta:1.2",
          METRIC_MEAN,
-         .tok = TOKENIZE_LOWER_SPACES,
+         .tok = TOKENIZE_COCO,
          .measure = measure,
          .max_cells = LCS_MAX_CELLS},
 	{0},

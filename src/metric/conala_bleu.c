@@ -26,6 +26,7 @@ const Metric conala_bleu_metrics[] = {
          .order = 4,
          .sum_count = BLEU_SUM_COUNT,
          .measure = measure,
+         .details = bleu_details,
          .value = conala_bleu},
 	{0},
 };

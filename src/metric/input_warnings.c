@@ -2,24 +2,47 @@
 
 enum { SAMPLED_LINES = 500, SAMPLED_BYTES = 1000 /* of each text */, LATER_LINES_APART = 17, COLUMN_BITS = 64 };
 
-/* A point counts only at the end, since tokenised text keeps those of abbreviations. */
-static unsigned traits_of(Span text)
+static unsigned case_traits(Span text)
 {
-	unsigned traits = 0;
-	CodePoint before = 0;
+	unsigned char small = 0, capitals = 0, all = 0;
 
-	for (size_t at = 0; at < MIN(text.size, (size_t)SAMPLED_BYTES);) {
+	for (size_t i = 0; i < text.size; i++) { /* this loop becomes vector code */
+		const unsigned char byte = (unsigned char)text.data[i];
+
+		small |= (unsigned char)(byte - 'a') < 26;
+		capitals |= (unsigned char)(byte - 'A') < 26;
+		all |= byte;
+	}
+	for (size_t at = 0; all >= 0x80 && !(small && capitals) && at < text.size;) {
 		const CodePoint c = unicode_next(text, &at);
 
-		traits |= (unsigned)unicode_is(c, UNICODE_LOWER) << TRAIT_SMALL_LETTERS;
-		traits |= (unsigned)unicode_is(c, UNICODE_UPPER) << TRAIT_CAPITALS;
-		traits |= (unsigned)(c == '\r') << TRAIT_CARRIAGE_RETURN;
-		if (at == text.size ? scan_among(c, ".?!") : c == ',' && text.data[at] == ' ') {
-			traits |= (unsigned)(before == ' ') << TRAIT_LOOSE_PUNCTUATION;
-			traits |= (unsigned)unicode_is_word(before) << TRAIT_TIGHT_PUNCTUATION;
-		}
-		before = c;
+		small |= unicode_is(c, UNICODE_LOWER);
+		capitals |= unicode_is(c, UNICODE_UPPER);
 	}
+	return (small ? 1U << TRAIT_SMALL_LETTERS : 0) | (capitals ? 1U << TRAIT_CAPITALS : 0);
+}
+
+static unsigned punctuation_traits(Span text, size_t at)
+{
+	const CodePoint before = unicode_before(text, at);
+
+	return (unsigned)(before == ' ') << TRAIT_LOOSE_PUNCTUATION | (unsigned)unicode_is_word(before)
+	                                                                      << TRAIT_TIGHT_PUNCTUATION;
+}
+
+/* A point counts only at the end, since tokenised text keeps those of abbreviations. */
+static unsigned traits_of(Span whole)
+{
+	const Span text = span_prefix(whole, SAMPLED_BYTES);
+	unsigned traits = case_traits(text);
+
+	for (size_t at = 0; (at = scan_for(text, at, ",\r")) < text.size; at++)
+		if (text.data[at] == '\r')
+			traits |= 1U << TRAIT_CARRIAGE_RETURN;
+		else if (scan_byte(text, at + 1) == ' ')
+			traits |= punctuation_traits(text, at);
+	if (whole.size && scan_among((unsigned char)whole.data[whole.size - 1], ".?!"))
+		traits |= punctuation_traits(whole, whole.size - 1);
 	return traits;
 }
 
@@ -88,7 +111,7 @@ static bool minds_case(const Meter *m)
 
 static bool minds_tokens(const Meter *m)
 {
-	return m->metric->tok != TOKENIZE_CODE;
+	return m->metric->tok != TOKENIZE_CODE && !(m->metric->tok == TOKENIZE_COCO && m->settings->tokenize.coco);
 }
 
 /* A way in which the two sides can differ in form. */
@@ -133,6 +156,18 @@ static void check_script(const InputWarnings *a, const Scorer *s, const char *na
 	}
 }
 
+static void check_coco(const InputWarnings *a, const Scorer *s, const char *name)
+{
+	for (const Column *c = s->columns.at; c < s->columns.at + s->columns.count; c++)
+		if (c->meter.metric->tok == TOKENIZE_COCO && !c->meter.settings->tokenize.coco &&
+		    outweighs(&a->refs, TRAIT_TIGHT_PUNCTUATION, TRAIT_LOOSE_PUNCTUATION)) {
+			warning("%s: %s takes punctuation for part of a word; published figures drop it, as --coco "
+			        "does",
+			        name, c->meter.metric->name);
+			return;
+		}
+}
+
 static void check_zero(const InputWarnings *a, const Scorer *s, size_t column, const char *name, bool by_line)
 {
 	const Column *c = &s->columns.at[column];
@@ -141,7 +176,8 @@ static void check_zero(const InputWarnings *a, const Scorer *s, size_t column, c
 	const bool zero =
 		by_line ? column < COLUMN_BITS && a->zero_columns >> column & 1 : column_value(c, s->total) == 0;
 
-	if (metric->needs == NEEDS_REFERENCES && !metric->revise && a->first_perfect && zero)
+	if (metric->needs == NEEDS_REFERENCES && !metric->revise && !metric->lower_is_better &&
+	    metric->tok != TOKENIZE_LABELS && a->first_perfect && zero)
 		warning("%s: %s is 0 although line %zu equals its reference: it finds too few words (%s)", name,
 		        metric->name, a->first_perfect,
 		        ascii ? "--ascii drops other letters" : "chrf suits short texts");
@@ -152,7 +188,7 @@ void input_warnings_give(const InputWarnings *a, const Scorer *finished, const c
 	if (a->lines == 1 && a->hyps.having[TRAIT_CARRIAGE_RETURN] + a->refs.having[TRAIT_CARRIAGE_RETURN] > 0)
 		warning("%s: scored as one line, since a CR without an LF does not end one (tr '\\r' '\\n' makes it)",
 		        name);
-	if (a->blank_ref_lines)
+	if (a->blank_ref_lines && !finished->pairs[TOKENIZE_LABELS]) /* where the hypothesis is blank too */
 		warning("%s: line %zu has a blank reference (%zu such in all), which counts as one with no words; if "
 		        "it "
 		        "is only missing, leave out its tab",
@@ -160,6 +196,7 @@ void input_warnings_give(const InputWarnings *a, const Scorer *finished, const c
 	for (size_t i = 0; i < COUNT_OF(mismatches); i++)
 		compare_sides(a, finished, &mismatches[i], name);
 	check_script(a, finished, name);
+	check_coco(a, finished, name);
 	for (size_t i = 0; i < finished->columns.count; i++)
 		check_zero(a, finished, i, name, by_line);
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "metric/labels.h"
 #include "metric/script.h"
 
 enum {
@@ -239,11 +240,73 @@ static void check_grouping(InputSample sample, const char *name)
 	free(first_refs.at);
 }
 
-void layout_check(InputSample sample, const char *name, char *const *ref_paths)
+/* Of the labels in one field. */
+typedef struct {
+	size_t outside, prefixed, inner; /* an inner label may go on with an entity */
+	size_t all, longest_line;
+	Span bare; /* the first that is neither outside nor prefixed */
+} LabelCounts;
+
+static LabelCounts count_labels(InputSample sample, size_t field)
 {
+	LabelCounts c = {0};
+
+	for (size_t i = 0; i < MIN(sample.count, CHECKED_LINES); i++) {
+		const MetricInput *line = sample_line(sample, i);
+		size_t labels = 0;
+
+		for (Span rest = field ? line->refs[field - 1] : line->hyp, word; unicode_split(&rest, &word);
+		     labels++) {
+			const EntityLabel label = entity_label(word);
+
+			c.outside += label.outside;
+			c.prefixed += label.prefixed;
+			c.inner += !label.outside && !label.begins;
+			if (!label.outside && !label.prefixed && !c.bare.size)
+				c.bare = word;
+		}
+		c.all += labels;
+		c.longest_line = MAX(c.longest_line, labels);
+	}
+	return c;
+}
+
+/* CoNLL's files have a word on each line. Read as sentences, they would give each word an entity of its own. */
+static void check_entities(InputSample sample, const char *hyp_name, const char *name)
+{
+	const LabelCounts hyp = count_labels(sample, 0), c = count_labels(sample, 1);
+	const bool in_hyp = mostly(hyp.all - hyp.outside - hyp.prefixed, hyp.all);
+	const Span stray = in_hyp ? hyp.bare : c.bare;
+
+	if (c.prefixed && stray.size)
+		fail("%s: '%.*s' is not a label like B-PER or O; a field must be one sentence's labels and nothing "
+		     "else "
+		     "(tok --from conll reads columns)",
+		     in_hyp ? hyp_name : name, SPAN_SHOWN(stray));
+	if (c.longest_line == 1 && c.inner && sample.count > MANY_LINES)
+		fail("%s has a label on each line, so no entity could span two; put a sentence's labels on one line",
+		     name);
+	if (c.bare.size && !c.outside)
+		warning("%s: no label is O or starts with B- or I-, so each run of one label counts as an entity "
+		        "(label-accuracy scores word by word)",
+		        name);
+}
+
+void layout_check(InputSample sample, MetricList metrics, const char *name, char *const *ref_paths)
+{
+	bool labels = false, entities = false;
+
+	for (size_t i = 0; i < metrics.count; i++) {
+		labels |= metrics.at[i]->tok == TOKENIZE_LABELS;
+		entities |= metrics.at[i]->reads_entities;
+	}
 	check_header(sample_line(sample, 0), name);
 	if (!*ref_paths)
 		check_quoting(sample, name);
+	if (entities && sample_line(sample, 0)->ref_count == 1)
+		check_entities(sample, name, *ref_paths ? *ref_paths : name);
+	if (labels) /* which repeat from line to line, and may well be numbers */
+		return;
 	check_fields(sample, name, ref_paths);
 	check_grouping(sample, name);
 }

@@ -74,13 +74,27 @@ static void add_block(Lexicon *x, const char *block, uint64_t starts, IdList *id
 	size_t count = 0;
 
 	numbering_reserve(&x->numbers, COUNT_OF(keys));
+	const Numbering numbers = x->numbers; /* a copy stays in registers */
+
 	for (; starts; starts &= starts - 1) {
 		keys[count] = key_at(x, block + __builtin_ctzll(starts));
-		__builtin_prefetch(numbering_home(&x->numbers, keys[count++]));
+		__builtin_prefetch(numbering_home(&numbers, keys[count++]));
 	}
 	ARRAY_RESERVE(*ids, ids->count + count);
-	for (size_t i = 0; i < count; i++)
-		ids->at[ids->count++] = add_key(x, keys[i]);
+	ARRAY_RESERVE(x->lexemes, x->lexemes.count + count);
+	Id *to = ids->at + ids->count;
+
+	for (size_t i = 0; i < count; i++) {
+		NumberingSlot *slot = numbering_probe(&numbers, keys[i]);
+
+		if (!slot->key) {
+			*slot = (NumberingSlot){.key = keys[i], .number = x->numbers.count++};
+			x->lexemes.at[x->lexemes.count++] = (Lexeme){.key = keys[i]};
+		}
+		to[i] = slot->number;
+		__builtin_prefetch(&x->lexemes.at[to[i]]);
+	}
+	ids->count += count;
 }
 
 /* Words are found a block at a time, since a loop over bytes mispredicts a branch at each word's end. */
@@ -132,18 +146,35 @@ Span lexicon_word(const Lexicon *x, Id word)
 Id lexicon_add_stem(Lexicon *x, Id word)
 {
 	const Span text = lexicon_word(x, word);
+
+	x->scratch.count = 0;
+	buffer_add(&x->scratch, text);
+	porter_stem(&x->scratch);
+	const Id stem = span_equal(buffer_span(&x->scratch), text) ? word : lexicon_add(x, buffer_span(&x->scratch));
+
+	x->lexemes.at[word].stem = stem + 1;
+	return stem;
+}
+
+static void add_rouge_stem(Lexicon *x, Id word)
+{
+	const Span text = lexicon_word(x, word);
 	size_t past_three = 0;
 
 	for (int i = 0; i < 3 && past_three < text.size; i++)
 		unicode_next(text, &past_three);
-	x->lexemes.at[word].brief = past_three == text.size;
-	x->scratch.count = 0;
-	buffer_add(&x->scratch, text);
-	porter_stem(&x->scratch);
-	const Id stem = lexicon_add(x, buffer_span(&x->scratch));
+	const Id stem = past_three == text.size ? word : lexicon_stem(x, word);
 
-	x->lexemes.at[word].stem = stem + 1;
-	return stem;
+	x->lexemes.at[word].rouge_stem = stem + 1;
+}
+
+void lexicon_stem_for_rouge(Lexicon *x, Id *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (!x->lexemes.at[words[i]].rouge_stem)
+			add_rouge_stem(x, words[i]);
+		words[i] = x->lexemes.at[words[i]].rouge_stem - 1;
+	}
 }
 
 bool lexicon_full(const Lexicon *x)

@@ -9,9 +9,9 @@ typedef struct {
 } WordIds;
 
 typedef struct {
-	uint64_t key; /* up to 8 bytes of text; for a longer word, a zero byte and its number in `long_words` */
-	Id stem;      /* plus one; 0 until it is asked for */
-	bool brief;   /* under four characters; set with `stem` */
+	uint64_t key;  /* up to 8 bytes of text; for a longer word, a zero byte and its number in `long_words` */
+	Id stem;       /* plus one; 0 until it is asked for */
+	Id rouge_stem; /* likewise; a word of up to three characters is its own, as in rouge-score */
 } Lexeme;
 
 typedef struct {
@@ -28,6 +28,7 @@ void lexicon_add_words(Lexicon *x, Buffer *text, IdList *ids);
 void lexicon_add_characters(Lexicon *x, Span text, IdList *ids);
 Span lexicon_word(const Lexicon *x, Id word); /* valid until a word is added */
 Id lexicon_add_stem(Lexicon *x, Id word);
+void lexicon_stem_for_rouge(Lexicon *x, Id *words, size_t count); /* replaces each by its rouge_stem */
 /* Whether it has grown so large that a caller who streams should free it and start again. */
 bool lexicon_full(const Lexicon *x);
 void lexicon_free(Lexicon *x); /* leaves it empty */

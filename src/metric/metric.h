@@ -16,6 +16,7 @@ typedef struct {
 	const char *wordnet;    /* its folder */
 	const char *model;      /* its name, for the signature */
 	int layer;              /* of that model, for BERTScore */
+	double baseline;        /* BERTScore is rescaled so that this becomes 0, while 1 stays */
 	bool closed_vocabulary; /* the model gives unknown words no probability */
 	bool ignores_case;      /* it reads its text in lower case */
 } MetricSettings;
@@ -56,6 +57,24 @@ typedef struct {
 	const BertAlignment *alignments; /* one for each reference, if a metric is needs_alignment */
 } MetricInput;
 
+typedef enum {
+	FIGURE_SHARE, /* of 1, which papers give in percent */
+	FIGURE_SCORE, /* on a scale of its own */
+	FIGURE_RATIO, /* near 1 or below it, but never in percent */
+	FIGURE_COUNT,
+} FigureKind;
+
+typedef struct {
+	const char *name;
+	double value;
+	FigureKind kind;
+} Figure;
+
+/* The parts of a value, such as BLEU's precisions. The first without a name ends them. */
+typedef struct {
+	Figure at[9];
+} MetricDetails;
+
 typedef struct Metric Metric;
 
 /* A metric at work on one system's output. */
@@ -88,9 +107,13 @@ struct Metric {
 	double (*line_value)(const Metric *metric, const double *sums); /* where one line has a formula of its own */
 	/* Writes the sums of line i at sums + i * stride, for a metric that must first have seen every line. */
 	void (*revise)(Meter *m, double *sums, size_t stride);
+	MetricDetails (*details)(const Metric *metric, const double *sums);
 	void (*describe)(Meter *m, Buffer *signature); /* adds the settings that `variant` cannot know */
 	/* Frees `state`. Unless the metric remembers, that also happens whenever word ids start afresh. */
 	void (*release)(void *state);
+	bool lower_is_better; /* it counts errors or cost */
+	bool has_own_scale;   /* its value is not a share of 1 */
+	bool reads_entities;  /* its labels mark entities */
 	bool needs_alignment; /* it needs a model to compare the texts first */
 	bool remembers;       /* its state holds words of earlier lines */
 	bool order_bound;     /* a line's sums depend on the lines before it, so they cannot be resampled */
@@ -138,4 +161,4 @@ static inline double f_score(double precision, double recall, double beta)
 extern const Metric bleu_metrics[], chrf_metrics[], rouge_n_metrics[], rouge_l_metrics[], rouge_lsum_metrics[],
 	rouge_w_metrics[], meteor_metrics[], cider_metrics[], coco_bleu_metrics[], coco_rouge_metrics[],
 	conala_bleu_metrics[], distinct_metrics[], repetition_metrics[], bertscore_metrics[], prediction_metrics[],
-	bits_per_byte_metrics[];
+	bits_per_byte_metrics[], nist_metrics[], ter_metrics[], wer_metrics[], exact_metrics[], label_metrics[];

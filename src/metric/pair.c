@@ -7,27 +7,33 @@ Pair *pair_new(Tokenization tok, TokenizeSettings settings)
 	Pair *p = NEW(Pair, 1);
 
 	p->tokenizer = metric_tokenizer_new(tok, settings);
-	p->by_sentence = tok != TOKENIZE_BLEU;
+	p->by_sentence = tok != TOKENIZE_BLEU && tok != TOKENIZE_NIST;
 	return p;
+}
+
+/* The text up to its first sentence mark. memchr is far quicker than memmem. */
+static Span first_sentence(Span text)
+{
+	const char *end = text.data + text.size;
+
+	for (const char *at = text.data; (at = memchr(at, SENTENCE_MARK[0], (size_t)(end - at))); at++)
+		if (span_starts((Span){at, (size_t)(end - at)}, SENTENCE_MARK))
+			return (Span){text.data, (size_t)(at - text.data)};
+	return text;
 }
 
 static void set_text(Pair *p, WordText *t, Span rest)
 {
-	const Span mark = span_of(SENTENCE_MARK);
-
 	ARRAY_RESERVE(t->ids, 1);
 	t->ids.count = t->sentence_ends.count = 0;
 	while (rest.size) {
-		const char *first_byte = memchr(rest.data, mark.data[0], rest.size); /* far quicker than memmem */
-		const char *end =
-			first_byte && p->by_sentence ? memmem(rest.data, rest.size, mark.data, mark.size) : NULL;
-		const Span sentence = {rest.data, end ? (size_t)(end - rest.data) : rest.size};
+		const Span sentence = p->by_sentence ? first_sentence(rest) : rest;
 		const size_t before = t->ids.count;
 
 		metric_tokenize(p->tokenizer, sentence, &p->lexicon, &t->ids);
 		if (t->ids.count > before)
 			ARRAY_PUSH(t->sentence_ends, t->ids.count);
-		rest = span_skip(rest, sentence.size + (end ? mark.size : 0));
+		rest = span_skip(rest, MIN(sentence.size + strlen(SENTENCE_MARK), rest.size));
 	}
 }
 

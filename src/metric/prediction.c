@@ -78,19 +78,22 @@ static void describe(Meter *m, Buffer *signature)
 }
 
 #define PREDICTION(label, what, input, measure_line, formula)                                                          \
-	{                                                                                                              \
-		.name = (label), .variant = (what), .needs = (input), .sum_count = 2, .measure = (measure_line),       \
-		.value = (formula), .describe = describe                                                               \
-	}
+	.name = (label), .variant = (what), .needs = (input), .sum_count = 2, .measure = (measure_line),               \
+	.value = (formula), .describe = describe
+#define COST .lower_is_better = true, .has_own_scale = true
 
 const Metric prediction_metrics[] = {
-	PREDICTION("loss", "nats|per:token+end", NEEDS_PREDICTIONS, measure_loss, metric_ratio),
-	PREDICTION("perplexity", "all-words|per:token+end", NEEDS_PREDICTIONS, measure_loss, perplexity),
-	PREDICTION("perplexity-known", "known-words|per:token+end", NEEDS_PREDICTIONS, measure_known_loss, perplexity),
-	PREDICTION("accuracy", "top-1|per:token+end", NEEDS_RANKS, measure_accuracy, metric_ratio),
-	PREDICTION("unknown", "share|per:token", NEEDS_PREDICTIONS, measure_unknown, metric_ratio),
-	PREDICTION("word-loss", "nats|per:word+end", NEEDS_PREDICTIONS, measure_word_loss, metric_ratio),
-	PREDICTION("word-perplexity", "all-words|per:word+end", NEEDS_PREDICTIONS, measure_word_loss, perplexity),
-	PREDICTION("word-accuracy", "top-1|known-words|per:word+end", NEEDS_RANKS, measure_word_accuracy, metric_ratio),
+	{PREDICTION("loss", "nats|per:token+end", NEEDS_PREDICTIONS, measure_loss, metric_ratio), COST},
+	{PREDICTION("perplexity", "all-words|per:token+end", NEEDS_PREDICTIONS, measure_loss, perplexity), COST},
+	{PREDICTION("perplexity-known", "known-words|per:token+end", NEEDS_PREDICTIONS, measure_known_loss, perplexity),
+         COST},
+	{PREDICTION("accuracy", "top-1|per:token+end", NEEDS_RANKS, measure_accuracy, metric_ratio)},
+	{PREDICTION("unknown", "share|per:token", NEEDS_PREDICTIONS, measure_unknown, metric_ratio),
+         .lower_is_better = true},
+	{PREDICTION("word-loss", "nats|per:word+end", NEEDS_PREDICTIONS, measure_word_loss, metric_ratio), COST},
+	{PREDICTION("word-perplexity", "all-words|per:word+end", NEEDS_PREDICTIONS, measure_word_loss, perplexity),
+         COST},
+	{PREDICTION("word-accuracy", "top-1|known-words|per:word+end", NEEDS_RANKS, measure_word_accuracy,
+                    metric_ratio)},
 	{0},
 };

@@ -2,10 +2,11 @@
 #include "metric/metric.h"
 
 static const Metric *const families[] = {
-	bleu_metrics,       chrf_metrics,       rouge_n_metrics,     rouge_l_metrics,
-	rouge_lsum_metrics, rouge_w_metrics,    meteor_metrics,      cider_metrics,
-	coco_bleu_metrics,  coco_rouge_metrics, conala_bleu_metrics, distinct_metrics,
-	repetition_metrics, bertscore_metrics,  prediction_metrics,  bits_per_byte_metrics,
+	bleu_metrics,          chrf_metrics,     nist_metrics,       ter_metrics,       wer_metrics,
+	exact_metrics,         label_metrics,    rouge_n_metrics,    rouge_l_metrics,   rouge_lsum_metrics,
+	rouge_w_metrics,       meteor_metrics,   cider_metrics,      coco_bleu_metrics, coco_rouge_metrics,
+	conala_bleu_metrics,   distinct_metrics, repetition_metrics, bertscore_metrics, prediction_metrics,
+	bits_per_byte_metrics,
 };
 
 static const Metric *find(Span name)

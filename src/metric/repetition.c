@@ -12,8 +12,8 @@ static void measure(Meter *m, double *sums)
 
 #define REPETITION(label, n)                                                                                           \
 	{                                                                                                              \
-		.name = (label), .variant = "seq-rep|order:" #n, .needs = NEEDS_HYPOTHESIS, .tok = TOKENIZE_SPACES,    \
-		.order = (n), .sum_count = 2, .measure = measure, .value = metric_ratio                                \
+		.name = (label), .variant = "seq-rep|order:" #n, .lower_is_better = true, .needs = NEEDS_HYPOTHESIS,   \
+		.tok = TOKENIZE_SPACES, .order = (n), .sum_count = 2, .measure = measure, .value = metric_ratio        \
 	}
 
 const Metric repetition_metrics[] = {

@@ -1,4 +1,4 @@
-/* report.h: scores one or more systems and writes score's report, as TSV. */
+/* report.h: scores one or more systems and writes score's report. */
 #pragma once
 #include "base/option.h"
 #include "io/output.h"
@@ -7,8 +7,13 @@
 typedef struct {
 	FILE *out;
 	int digits;
-	bool lines;      /* a row for each line, written as soon as it is known, in place of a row for each metric */
-	bool confidence; /* adds the columns `low` and `high` */
+	bool lines;      /* a row for each line, written as soon as it is known, in place of one for each metric */
+	bool by_system;  /* a row for each system, in place of one for each metric */
+	bool json;       /* JSON Lines, in place of TSV */
+	bool percent;    /* shares are multiplied by 100 */
+	bool details;    /* adds the parts of each value, as rows or columns like the metrics' own */
+	bool confidence; /* adds `low` and `high` */
+	bool paired_bootstrap; /* the test between systems, in place of approximate randomisation */
 	Resampling resampling;
 } ReportSettings;
 

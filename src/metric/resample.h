@@ -21,3 +21,7 @@ Percentiles *resample_intervals(const Scorer *s, Resampling how);
  * much when each line's two outputs are swapped at random.
  */
 double *resample_p_values(const Scorer *a, const Scorer *b, Resampling how);
+/* P-values by the paired bootstrap, as Moses and sacreBLEU have it: how often the systems' distance on a resampling of
+ * the lines, less the mean of such distances, reaches their real distance.
+ */
+double *resample_bootstrap_p_values(const Scorer *a, const Scorer *b, Resampling how);

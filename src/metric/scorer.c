@@ -50,6 +50,12 @@ static bool too_long(const Meter *m)
 	return false;
 }
 
+static bool has_unpaired_labels(const Meter *m)
+{
+	return m->metric->tok == TOKENIZE_LABELS &&
+	       (m->pair->ref_count != 1 || m->pair->refs.at[0].ids.count != m->pair->hyp.ids.count);
+}
+
 const Metric *scorer_add(Scorer *s, const MetricInput *line)
 {
 	ARRAY_RESERVE(s->rows, (s->keeps_rows ? s->line_count + 1 : 1) * s->width);
@@ -63,7 +69,7 @@ const Metric *scorer_add(Scorer *s, const MetricInput *line)
 		pair_set(s->pairs[tok], line->hyp, line->refs, line->ref_count);
 	}
 	for (Column *c = s->columns.at; c < s->columns.at + s->columns.count; c++) {
-		if (too_long(&c->meter))
+		if (too_long(&c->meter) || has_unpaired_labels(&c->meter))
 			return c->meter.metric;
 		c->meter.line = line;
 		c->meter.metric->measure(&c->meter, row + c->offset);

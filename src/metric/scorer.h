@@ -23,7 +23,9 @@ typedef struct {
 } Scorer;
 
 Scorer *scorer_new(MetricList metrics, const MetricSettings *settings, bool keep_rows); /* borrows `settings` */
-/* Returns NULL, or a metric for which the line is too long; then the scorer is of no more use. */
+/* Returns NULL, or a metric that cannot score the line; then the scorer is of no more use. A line may be too long, or
+ * have labels that do not pair off with those of one reference.
+ */
 const Metric *scorer_add(Scorer *s, const MetricInput *line);
 void scorer_finish(Scorer *s); /* after the last line, of which there must be one */
 /* Appends what a reader must know to compare the column's value with another: variant, settings and version. */

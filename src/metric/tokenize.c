@@ -3,6 +3,7 @@
 
 #include <utf8proc.h>
 
+#include "metric/coco_tokens.h"
 #include "metric/script.h"
 #include "text/code.h"
 #include "text/words.h"
@@ -16,6 +17,7 @@ struct MetricTokenizer {
 	int latest;
 	Buffer composed;
 	WordTokenizer nltk;
+	CocoTokenizer *coco; /* NULL unless it is in use */
 };
 
 MetricTokenizer *metric_tokenizer_new(Tokenization tok, TokenizeSettings settings)
@@ -24,8 +26,10 @@ MetricTokenizer *metric_tokenizer_new(Tokenization tok, TokenizeSettings setting
 
 	c->tok = tok;
 	c->settings = settings;
-	c->settings.split_unspaced &= tok == TOKENIZE_SPACES || tok == TOKENIZE_LOWER_SPACES || tok == TOKENIZE_NLTK;
+	c->settings.split_unspaced &=
+		tok == TOKENIZE_SPACES || tok == TOKENIZE_LOWER_SPACES || tok == TOKENIZE_COCO || tok == TOKENIZE_NLTK;
 	c->nltk.punkt = settings.punkt;
+	c->coco = tok == TOKENIZE_COCO && settings.coco ? coco_tokenizer_new() : NULL;
 	return c;
 }
 
@@ -39,19 +43,34 @@ static Buffer *next_draft(MetricTokenizer *c, size_t size)
 	return draft;
 }
 
+/* mteval's lower case leaves all but A to Z alone. */
+static bool lowers_only_ascii(const MetricTokenizer *c)
+{
+	return c->tok == TOKENIZE_NIST && !c->settings.lowercase && !c->settings.keep_case;
+}
+
 static Span apply_case(MetricTokenizer *c, Span text)
 {
 	if (tokenize_keeps_case(c))
 		return text;
 	Buffer *out = next_draft(c, text.size);
 
-	unicode_lower(out, text);
+	if (lowers_only_ascii(c))
+		for (; out->count < text.size; out->count++)
+			out->at[out->count] = scan_lower((unsigned char)text.data[out->count]);
+	else
+		unicode_lower(out, text);
 	return buffer_span(out);
+}
+
+static bool follows_bleu(const MetricTokenizer *c)
+{
+	return c->tok == TOKENIZE_BLEU || c->tok == TOKENIZE_NIST;
 }
 
 static bool is_bleu(const MetricTokenizer *c, BleuTokenizer which)
 {
-	return c->tok == TOKENIZE_BLEU && c->settings.bleu == (int)which;
+	return follows_bleu(c) && c->settings.bleu == (int)which;
 }
 
 typedef enum { GAP, INSIDE_WORD, ALONE, ATTACHED /* to the character before it */ } Role;
@@ -71,6 +90,45 @@ static Role role_beyond_ascii(const MetricTokenizer *c, CodePoint character)
 	return unicode_is(character, UNICODE_MARK) ? ATTACHED : rouge ? GAP : ALONE;
 }
 
+typedef unsigned char Block __attribute__((vector_size(16)));
+
+/* How many of the block's bytes come before the first that `marked` has as 0xff. */
+static inline size_t bytes_before(Block marked)
+{
+	uint64_t halves[2];
+
+	memcpy(halves, &marked, sizeof halves);
+	return halves[0]   ? (size_t)__builtin_ctzll(halves[0]) / 8
+	       : halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8
+	                   : 16;
+}
+
+/* Copies bytes from `*at` to `to`, a block at a time, up to the first that `marks` or the text's last few. It returns
+ * their end, past which it may write a block's worth.
+ */
+static inline char *copy_until(char *to, Span text, size_t *at, Block (*marks)(Block))
+{
+	for (size_t run = sizeof(Block); run == sizeof(Block) && text.size - *at > sizeof(Block);
+	     *at += run, to += run) {
+		Block block;
+
+		memcpy(&block, text.data + *at, sizeof block);
+		memcpy(to, &block, sizeof block);
+		run = bytes_before(marks(block));
+	}
+	return to;
+}
+
+static inline Block marks_beyond_ascii(Block block)
+{
+	return (Block)(block >= 0x80);
+}
+
+static inline Block marks_punctuation(Block block)
+{
+	return (Block) ~(((block | 0x20) - 'a' < 26) | (block - '0' < 10) | (block >= 0x80) | (block == ' '));
+}
+
 /* Settles the characters outside ASCII, so that later passes can take their bytes for parts of words. */
 static Span space_beyond_ascii(MetricTokenizer *c, Span text)
 {
@@ -78,6 +136,9 @@ static Span space_beyond_ascii(MetricTokenizer *c, Span text)
 	Role last = GAP;
 
 	for (size_t at = 0; at < text.size;) {
+		if (last == INSIDE_WORD && (unsigned char)text.data[at] < 0x80)
+			out->count =
+				(size_t)(copy_until(out->at + out->count, text, &at, marks_beyond_ascii) - out->at);
 		size_t start = at;
 		const CodePoint character = unicode_next(text, &at);
 		Role role = character >= 0x80 ? role_beyond_ascii(c, character) : INSIDE_WORD;
@@ -172,6 +233,7 @@ static Buffer *space_13a(MetricTokenizer *c, Span text, bool padded)
 	size_t taken = padded ? SIZE_MAX : 0; /* the place after the last point that the pattern took */
 
 	for (size_t i = 0; i < text.size; i++) {
+		to = copy_until(to, text, &i, marks_punctuation);
 		const unsigned char byte = (unsigned char)text.data[i];
 
 		if (is_word_byte(byte) | (byte == ' ')) {
@@ -267,6 +329,33 @@ static Buffer *space_code(MetricTokenizer *c, Span text)
 	return out;
 }
 
+static bool is_punctuation(char byte)
+{
+	return in_range((unsigned char)byte, '!', '~') && !is_word_byte((unsigned char)byte);
+}
+
+/* The text's words are parted by plain spaces. */
+static Buffer *space_chrf_words(MetricTokenizer *c, Span text)
+{
+	Buffer *out = next_draft(c, 2 * text.size + 2);
+	char *to = out->at;
+
+	for (Span word; span_field(&text, ' ', &word);) {
+		const size_t cut = word.size < 2                              ? 0
+		                   : is_punctuation(word.data[word.size - 1]) ? word.size - 1
+		                                                              : is_punctuation(word.data[0]);
+
+		if (cut) {
+			to = mempcpy(to, word.data, cut);
+			*to++ = ' ';
+		}
+		to = mempcpy(to, word.data + cut, word.size - cut);
+		*to++ = ' ';
+	}
+	out->count = (size_t)(to - out->at);
+	return out;
+}
+
 static Span strip_end(Span text)
 {
 	const Span stripped = unicode_strip(text);
@@ -288,58 +377,54 @@ static Buffer *space_words(MetricTokenizer *c, Span text)
 		return space_13a(c, text, false);
 	if (c->tok == TOKENIZE_CODE)
 		return space_code(c, text);
+	if (c->tok == TOKENIZE_CHRF_WORDS)
+		return space_chrf_words(c, buffer_span(map_bytes(c, text, plain_space)));
 	return c->tok == TOKENIZE_ROUGE ? map_bytes(c, text, word_byte_or_space) : map_bytes(c, text, plain_space);
 }
 
-static Buffer *space_as_tok(MetricTokenizer *c, Span text)
+/* These two tokenizers need the capitals, and make the lower case themselves. */
+static Buffer *space_treebank(MetricTokenizer *c, Span text)
 {
 	if (c->settings.split_unspaced)
 		text = space_beyond_ascii(c, text);
 	Buffer *out = next_draft(c, text.size);
 
-	words_tokenize(&c->nltk, text, out);
+	if (c->coco)
+		coco_tokenize(c->coco, text, out);
+	else
+		words_tokenize(&c->nltk, text, out);
 	return out;
-}
-
-/* rouge-score leaves words of up to three letters alone. */
-static void stem_longer_words(Lexicon *lexicon, Id *ids, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		const Id stem = lexicon_stem(lexicon, ids[i]);
-
-		ids[i] = lexicon->lexemes.at[ids[i]].brief ? ids[i] : stem;
-	}
 }
 
 void metric_tokenize(MetricTokenizer *c, Span text, Lexicon *lexicon, IdList *ids)
 {
 	const size_t first = ids->count;
 
-	if (c->settings.compose)
-		text = unicode_compose(&c->composed,
-		                       text); /* ROUGE composes again, but after lower-casing into a draft */
-	if (c->tok == TOKENIZE_NLTK)
-		lexicon_add_words(lexicon, space_as_tok(c, text), ids);
+	if (c->settings.compose) /* ROUGE composes again, but after lower-casing into a draft */
+		text = unicode_compose(&c->composed, text);
+	if (c->tok == TOKENIZE_NLTK || c->coco)
+		lexicon_add_words(lexicon, space_treebank(c, text), ids);
 	else if (c->tok == TOKENIZE_CHARACTERS || is_bleu(c, BLEU_CHAR))
 		lexicon_add_characters(lexicon, apply_case(c, text), ids);
 	else
 		lexicon_add_words(lexicon, space_words(c, apply_case(c, text)), ids);
 	if (c->tok == TOKENIZE_ROUGE && c->settings.stem)
-		stem_longer_words(lexicon, ids->at + first, ids->count - first);
+		lexicon_stem_for_rouge(lexicon, ids->at + first, ids->count - first);
 }
 
 bool tokenize_needs_spaces(const MetricTokenizer *c)
 {
-	if (c->tok == TOKENIZE_BLEU)
+	if (follows_bleu(c))
 		return !is_bleu(c, BLEU_ZH) && !is_bleu(c, BLEU_CHAR);
 	return c->tok != TOKENIZE_CHARACTERS && c->tok != TOKENIZE_CODE && c->tok != TOKENIZE_ROUGE &&
-	       !c->settings.split_unspaced;
+	       c->tok != TOKENIZE_LABELS && !c->settings.split_unspaced;
 }
 
 bool tokenize_keeps_case(const MetricTokenizer *c)
 {
-	return !c->settings.lowercase && c->tok != TOKENIZE_LOWER_SPACES && c->tok != TOKENIZE_ROUGE &&
-	       c->tok != TOKENIZE_NLTK;
+	if (c->tok == TOKENIZE_LOWER_SPACES || c->tok == TOKENIZE_NIST)
+		return c->settings.keep_case;
+	return !c->settings.lowercase && c->tok != TOKENIZE_COCO && c->tok != TOKENIZE_ROUGE && c->tok != TOKENIZE_NLTK;
 }
 
 void metric_tokenizer_describe(const MetricTokenizer *c, Buffer *signature)
@@ -347,13 +432,16 @@ void metric_tokenizer_describe(const MetricTokenizer *c, Buffer *signature)
 	static const char *const names[TOKENIZE_COUNT] = {
 		[TOKENIZE_SPACES] = "space", [TOKENIZE_LOWER_SPACES] = "space", [TOKENIZE_CHARACTERS] = "char",
 		[TOKENIZE_CODE] = "conala",  [TOKENIZE_ROUGE] = "unicode",      [TOKENIZE_NLTK] = "nltk",
+		[TOKENIZE_COCO] = "space",   [TOKENIZE_CHRF_WORDS] = "chrf",    [TOKENIZE_LABELS] = "space",
 	};
-	const char *name = c->tok == TOKENIZE_BLEU ? bleu_tokenizer_names[c->settings.bleu] : names[c->tok];
+	const char *name = follows_bleu(c) ? bleu_tokenizer_names[c->settings.bleu] : c->coco ? "coco" : names[c->tok];
 
 	if (c->tok == TOKENIZE_ROUGE && (c->settings.ascii || c->settings.bleu == BLEU_NONE))
 		name = c->settings.ascii ? "ascii" : "unicode-words";
 	buffer_printf(signature, "|tok:%s%s|case:%s", name, c->settings.split_unspaced ? "+char" : "",
-	              tokenize_keeps_case(c) ? "mixed" : "lower");
+	              tokenize_keeps_case(c) ? "mixed"
+	              : lowers_only_ascii(c) ? "lower-ascii"
+	                                     : "lower");
 	if (c->settings.compose)
 		buffer_printf(signature, "|accents:nfc");
 	if (c->tok == TOKENIZE_ROUGE)
@@ -368,5 +456,6 @@ void metric_tokenizer_free(MetricTokenizer *c)
 	free(c->drafts[1].at);
 	free(c->composed.at);
 	words_free(&c->nltk);
+	coco_tokenizer_free(c->coco);
 	free(c);
 }

@@ -112,7 +112,7 @@ ewt() {
 	splits ewt tagged
 	for model in ${SYSTEMS:-ewt.tagger ewt.tagger+bilm}; do
 		fit "$model" ewt '-m tagger'
-		measure "$model" accuracy "${needs[@]}" ewt.test "gen $model ewt.test | score-labels.sh accuracy"
+		measure "$model" accuracy "${needs[@]}" ewt.test "gen $model ewt.test | score -m label-accuracy"
 	done
 }
 
@@ -121,7 +121,7 @@ wikigold() {
 	splits wikigold tagged
 	for model in ${SYSTEMS:-wikigold.tagger wikigold.tagger+bilm wikigold.tagger+bert}; do
 		fit "$model" wikigold '-m tagger'
-		measure "$model" 'entity F1' "${needs[@]}" wikigold.test "gen $model wikigold.test | score-labels.sh entity-f1"
+		measure "$model" 'entity F1' "${needs[@]}" wikigold.test "gen $model wikigold.test | score -m entity-f1"
 	done
 }
 

@@ -39,11 +39,71 @@ def imdb_pairs(count: int, sentences: int = 1, first_review: int = 0) -> Lines:
     return [[MARK.join(side[i : i + sentences]) for side in (copies, split)] for i in range(0, len(split), sentences)]
 
 
+def label_pairs(count: int, prefixes: str = "BI") -> Lines:
+    """Random labels of three types, each line after a copy in which one label in ten is drawn again."""
+    labels = ["O"] * 4 * len(prefixes) + [f"{p}-{kind}" for p in prefixes for kind in ("PER", "LOC", "WORK-OF-ART")]
+    chance = random.Random(0)
+    rights = [chance.choices(labels, k=chance.randrange(1, 40)) for _ in range(count)]
+    return [[" ".join(x if chance.random() < 0.9 else chance.choice(labels) for x in r), " ".join(r)] for r in rights]
+
+
 def sacrebleu_corpus(metric: str, lines: Lines, **options: object) -> float:
     import sacrebleu
 
     hyps, *refs = zip(*lines, strict=True)
     return getattr(sacrebleu, metric)(**options).corpus_score(hyps, refs).score / 100
+
+
+def nist(lines: Lines) -> float:
+    """NLTK's, on 13a tokens in mteval's lower case. It is mteval's if lines have one reference and no word is 0."""
+    from nltk.translate.nist_score import corpus_nist
+    from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+    tokenize = Tokenizer13a()
+    hyps, refs = (
+        [tokenize(text.encode().lower().decode()).split() for text in side] for side in zip(*lines, strict=True)
+    )
+    return corpus_nist([[ref] for ref in refs], hyps)
+
+
+def without_zeros(lines: Lines) -> Lines:
+    return [[text.replace("0", "9") for text in line] for line in lines]
+
+
+def wer(lines: Lines) -> float:
+    """jiwer parts words only at plain spaces."""
+    import jiwer
+
+    hyps, refs = ([" ".join(text.split()) for text in side] for side in zip(*lines, strict=True))
+    return jiwer.wer(refs, hyps)
+
+
+def exact(lines: Lines) -> list[float]:
+    return [float(hyp.split() in [ref.split() for ref in refs]) for hyp, *refs in lines]
+
+
+def seqeval(measure: str, lines: Lines) -> float:
+    import seqeval.metrics
+
+    hyps, refs = ([text.split() for text in side] for side in zip(*lines, strict=True))
+    return getattr(seqeval.metrics, f"{measure}_score")(refs, hyps)
+
+
+def conlleval(lines: Lines) -> dict[str, float]:
+    import conlleval
+
+    sentences = (
+        [f"word {right} {found}" for found, right in zip(*map(str.split, line), strict=True)] for line in lines
+    )
+    return conlleval.evaluate([row for rows in sentences for row in [*rows, ""]])["overall"]["chunks"]["evals"]
+
+
+def coco_tokens(lines: Lines) -> Lines:
+    """pycocoevalcap's tokenizer, which runs Java. It takes a sentence mark for the end of a line."""
+    from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
+
+    captions = {i: [{"caption": text.replace(MARK, " ")} for text in line] for i, line in enumerate(lines)}
+    return list(PTBTokenizer().tokenize(captions).values())
 
 
 def rouge(metrics: Sequence[str], lines: Lines, measure: str = "fmeasure", **options: object) -> Scores:
@@ -128,6 +188,12 @@ THREE_ROUGES = ["rouge1", "rouge2", "rougeL"]
 TASKS: dict[str, tuple[str, str, Callable[[Lines], Sequence[float]]]] = {
     "bleu": ("sacreBLEU", "-m bleu", lambda x: [sacrebleu_corpus("BLEU", x)]),
     "chrf": ("sacreBLEU", "-m chrf", lambda x: [sacrebleu_corpus("CHRF", x)]),
+    "chrf++": ("sacreBLEU", "-m chrf++", lambda x: [sacrebleu_corpus("CHRF", x, word_order=2)]),
+    "ter": ("sacreBLEU", "-m ter", lambda x: [sacrebleu_corpus("TER", x)]),
+    "nist": ("NLTK", "-m nist", lambda x: [nist(x)]),
+    "wer": ("jiwer", "-m wer", lambda x: [wer(x)]),
+    "entity-f1": ("seqeval", "-m entity-f1", lambda x: [seqeval("f1", x)]),
+    "entity-f1-conlleval": ("conlleval", "-m entity-f1", lambda x: [conlleval(x)["f1"]]),
     **{
         name: ("rouge-score", f"-m {name} --ascii", lambda x, name=name: means(rouge([name], x)[name]))
         for name in [*THREE_ROUGES, "rougeLsum"]
@@ -145,6 +211,7 @@ TASKS: dict[str, tuple[str, str, Callable[[Lines], Sequence[float]]]] = {
     "rougeW": ("ROUGE-1.5.5", "-m rougeW --ascii", lambda x: means(rouge_w(x)["f"])),
     "meteor": ("NLTK", "-m meteor", lambda x: means(meteor(x))),
     "cider-d": ("pycocoevalcap", "-m cider-d", lambda x: [coco("cider", x)[0]]),
+    "cider-d-coco": ("pycocoevalcap, Java", "-m cider-d --coco", lambda x: [coco("cider", coco_tokens(x))[0]]),
     "coco-bleu": ("pycocoevalcap", "-m coco-bleu1,coco-bleu2,coco-bleu3,coco-bleu4", lambda x: coco("bleu", x)[0]),
     "coco-rougeL": ("pycocoevalcap", "-m coco-rougeL", lambda x: [coco("rouge", x)[0]]),
 }

@@ -36,9 +36,3 @@ quality() {
 	[[ $(quality ptb | grep 'without mix') != "$(grep 'without mix' first)" ]]
 	refuses 2 'no experiment named row' quality row
 }
-
-# 5 of 6 labels are right. Of 2 entities on each side, 1 has both ends right.
-@test "a tagger's labels are scored by word and by entity" {
-	printf 'PER PER O\tPER PER O\nO LOC O\tO LOC LOC\n' >labels
-	same "$("$BENCH/score-labels.sh" accuracy <labels) $("$BENCH/score-labels.sh" entity-f1 <labels)" '0.833333 0.500000'
-}

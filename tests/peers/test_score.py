@@ -1,10 +1,12 @@
-"""score against sacreBLEU, rouge-score, ROUGE-1.5.5, NLTK and pycocoevalcap: every line's score, and the corpus's."""
+"""score against sacreBLEU, rouge-score, ROUGE-1.5.5, NLTK, pycocoevalcap, jiwer and seqeval: lines and corpora."""
 
+import csv
 import functools
 import gzip
 import json
 import random
 import re
+import shutil
 import subprocess
 import tarfile
 from pathlib import Path
@@ -14,7 +16,7 @@ import numpy as np
 import pytest
 import sacrebleu
 import score_peers as peers
-from harness import corpus
+from harness import as_bytes, corpus, pretrained
 from nltk.stem.porter import PorterStemmer
 from nltk.translate.meteor_score import single_meteor_score
 from sacrebleu.significance import PairedTest
@@ -139,6 +141,95 @@ def test_score_chrf(lines):
     agree_with_sacrebleu(lines, "chrf", [], sacrebleu.CHRF())
 
 
+@pytest.mark.parametrize("lowercase", [False, True])
+def test_score_chrf_plus_plus(lines, lowercase):
+    agree_with_sacrebleu(
+        lines, "chrf++", ["--lowercase"] * lowercase, sacrebleu.CHRF(word_order=2, lowercase=lowercase)
+    )
+
+
+def test_score_ter(lines):
+    agree_with_sacrebleu(lines, "ter", [], sacrebleu.TER())
+
+
+def test_score_ter_at_its_limits():
+    """Shuffled phrases of few words use up the tries; unequal lengths leave the beam, or widen it."""
+    chance, lines = random.Random(3), []
+    for length, kinds, kept in [(12, 3, 12), (30, 8, 30), (70, 60, 70), (90, 40, 40), (130, 9, 2), (60, 9, 1)] * 8:
+        ref = [chance.choice(["w", "W"]) + str(chance.randrange(kinds)) for _ in range(length)]
+        phrases = [ref[i : i + 12] for i in range(0, length, 12)]
+        chance.shuffle(phrases)
+        hyp = [word for phrase in phrases for word in phrase if chance.random() < 0.9][:kept]
+        lines.append([" ".join(side) for side in chance.sample([hyp, ref], 2)])
+    agree_with_sacrebleu(lines, "ter", ["--keep-case"], sacrebleu.TER(case_sensitive=True))
+
+
+def test_score_nist(lines):
+    """NLTK departs from mteval with several references, whose values are held in tests/cli/score_reference.bats."""
+    pairs = peers.without_zeros([line[:2] for line in lines if line[1].replace("<skipped>", "").strip()])
+    assert float(report(pairs, "-m", "nist")["value"][0]) == pytest.approx(peers.nist(pairs), abs=1e-9)
+
+
+def test_score_wer_and_exact(lines):
+    pairs = [line[:2] for line in lines]
+    agree(pairs, "wer", [], [peers.wer([pair]) for pair in pairs], peers.wer(pairs))
+    agree(lines, "exact", [], peers.exact(lines))
+
+
+def wikigold_pairs():
+    """WikiGold's IOB1 labels, each line after a copy in which one label in ten is that of a neighbour."""
+    blocks = "\n".join(gzip_lines("tagged/wikigold.conll.txt.gz")).split("\n\n")
+    rights, chance = [block.split()[1::2] for block in blocks if block.strip()], random.Random(4)
+    return [[" ".join(r[i - (chance.random() < 0.1)] for i in range(len(r))), " ".join(r)] for r in rights]
+
+
+@pytest.mark.parametrize("scheme", ["WikiGold", "BI", "BIES"])
+def test_score_entities(scheme, request):
+    if scheme == "WikiGold":
+        request.getfixturevalue("data")
+    pairs = wikigold_pairs() if scheme == "WikiGold" else peers.label_pairs(3000, scheme)
+    ours = {
+        k: float(v[0])
+        for k, v in report(pairs, "-m", "entity-f1,label-accuracy", "--details", "--by-system").items()
+        if k != "system"
+    }
+    names = ["entity-f1", "entity-f1.precision", "entity-f1.recall", "label-accuracy"]
+    theirs = [peers.seqeval(measure, pairs) for measure in ("f1", "precision", "recall", "accuracy")]
+    assert [ours[name] for name in names] == pytest.approx(theirs, abs=1e-9)
+    assert ours["entity-f1"] == pytest.approx(peers.conlleval(pairs)["f1"], abs=1e-9)
+
+
+@pytest.mark.usefixtures("data")
+def test_score_wmt22s_published_figures():
+    """Every figure whose system and references are there. Japanese has one reference, and German's second is not."""
+    checked = 0
+    for pair, system, metric, value in (row.split("\t") for row in peers.read_lines(corpus("wmt22/scores.tsv"))[1:]):
+        name, _, which = metric.partition("-")
+        refs = {"en-ja": "A"}.get(pair, "AB") if which == "all" else which
+        files = [
+            corpus("wmt22") / f"{pair}.{side}.{pair[3:]}.gz" for side in (f"hyp.{system}", *(f"ref.{r}" for r in refs))
+        ]
+        if all(file.exists() for file in files):
+            ours = report([], "-m", name, "--percent", "--hyp", files[0], "--", *files[1:])["value"][0]
+            if abs(float(ours) - float(value)) > 1e-9:
+                lines = list(zip(*(gzip_lines(f"wmt22/{file.name}") for file in files), strict=True))
+                today = 100 * peers.sacrebleu_corpus(name.upper(), lines)
+                print(pair, system, metric, "was published as", value, "where sacreBLEU gives", today)
+                assert float(ours) == pytest.approx(today, abs=1e-9)
+            checked += 1
+    assert checked == 30
+
+
+@pytest.mark.skipif(not shutil.which("mecab"), reason="needs mecab and mecab-ipadic-utf8")
+@pytest.mark.usefixtures("data")
+def test_score_japanese_through_mecab():
+    """The figure is that of sacreBLEU's ja-mecab."""
+    sides = (as_bytes(gzip_lines(f"wmt22/en-ja.{side}.ja.gz")) for side in ("hyp.NT5", "ref.A"))
+    words = (subprocess.check_output(["mecab", "-O", "wakati"], input=side).decode().split("\n")[:-1] for side in sides)
+    value = report(list(zip(*words, strict=True)), "--tokenize", "none")["value"][0]
+    assert float(value) == pytest.approx(0.276085826789, abs=1e-9)
+
+
 @pytest.mark.parametrize(("stem", "measure"), [(False, "fmeasure"), (True, "fmeasure"), (False, "recall")])
 def test_score_rouge(lines, stem, measure):
     metrics = ["rouge1", "rouge2", "rouge4", "rougeL", "rougeLsum"]
@@ -170,6 +261,39 @@ def test_score_coco(lines):
         agree(lines, f"coco-bleu{order}", [], by_line, whole)
     agree(lines, "coco-rougeL", [], peers.coco("rouge", plain)[1])
     agree(lines, "cider-d", [], peers.coco("cider", plain)[1])
+
+
+def e2e():
+    """TGen's outputs, each with all the references of its input."""
+    groups = {}
+    for row in csv.DictReader(gzip_lines("e2e/testset_w_refs.csv.gz")):
+        groups.setdefault(row["mr"], []).append(row["ref"])
+    return [[hyp, *refs] for hyp, refs in zip(gzip_lines("e2e/tgen.txt.gz"), groups.values(), strict=True)]
+
+
+def captions():
+    """Multi30k's, each against the next two."""
+    texts = gzip_lines("multi30k/train.en.gz")[:12_000] + gzip_lines("multi30k/val.de.gz")
+    return [texts[i : i + 3] for i in range(0, len(texts), 3)]
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="pycocoevalcap's tokenizer needs Java")
+@pytest.mark.usefixtures("data")
+@pytest.mark.parametrize("make", [e2e, captions, four_references])
+def test_score_coco_tokens(make):
+    lines = make()
+    cut = [[" ".join(text.split()) for text in line] for line in peers.coco_tokens(lines)]
+    wholes, by_lines = peers.coco("bleu", cut)
+    agree(lines, "coco-bleu4", ["--coco"], by_lines[3], wholes[3])
+    agree(lines, "coco-rougeL", ["--coco"], peers.coco("rouge", cut)[1])
+    agree(lines, "cider-d", ["--coco"], peers.coco("cider", cut)[1])
+
+
+@pytest.mark.usefixtures("data")
+def test_score_e2es_baseline():
+    """The figures of the challenge's own scorer."""
+    values = report(e2e(), "-m", "bleu,nist", "--lowercase")["value"]
+    assert [f"{float(value):.4f}" for value in values] == ["0.6616", "8.5446"]
 
 
 def test_score_conala_bleu(data):
@@ -229,6 +353,46 @@ def test_score_intervals_and_paired_test(data, tmp_path):
         )
         assert (float(high) - float(low)) / 2 == pytest.approx(result.ci / 100, rel=0.04)
         assert float(p_value or 0) == pytest.approx(result.p_value or 0, abs=0.02)
+
+
+def test_score_paired_bootstrap(data, tmp_path):
+    refs, systems = gigaword("Giga/task1_ref0.txt")[:300], [(str(n), msrp(n)[:300]) for n in (8, 10)]
+    systems.append(("mixed", [pair[i % 5 == 0] for i, pair in enumerate(zip(msrp(8), msrp(10), strict=True))][:300]))
+    metrics = {"bleu": sacrebleu.BLEU(references=[refs], force=True), "ter": sacrebleu.TER(references=[refs])}
+    _, results = PairedTest(systems, metrics, None, test_type="bs", n_samples=10_000)()
+    options = ["-m", "bleu,ter", "--paired-bootstrap", "--by-system", "--resamples", 100_000, "-"]
+    for name, hyps in systems:
+        (tmp_path / name).write_text("\n".join(hyps) + "\n")
+        options += ["--hyp", tmp_path / name]
+    ours = report([[ref] for ref in refs], *options)
+    for metric in metrics:
+        theirs = [result.p_value for result in results[metric.upper()][1:]]
+        print(metric, ours[f"{metric}.p_value"], theirs)
+        assert [float(p) for p in ours[f"{metric}.p_value"][1:]] == pytest.approx(theirs, abs=0.02)
+
+
+def test_score_bleus_details(lines):
+    hyps, *refs = zip(*lines, strict=True)
+    bleu = sacrebleu.BLEU(force=True, smooth_method="none").corpus_score(hyps, refs)
+    theirs = [*bleu.precisions, bleu.bp, bleu.ratio, bleu.sys_len, bleu.ref_len]
+    assert np.array(report(lines, "--details", "--percent")["value"][1:], float) == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.parametrize("metric", ["bertscore", "bertscore-idf"])
+def test_score_rescaled_bertscore(metric):
+    import bert_score
+
+    folder = pretrained("bert-base-uncased")
+    baselines = Path(bert_score.__file__).parent / "rescale_baseline/en/bert-base-uncased.tsv"
+    hyps, refs = (
+        ["We fed the goats.", "Then it rained all day.", "Tax law"],
+        ["We fed two goats.", "It rained.", "Hello!"],
+    )
+    options = {"idf": "idf" in metric, "lang": "en", "rescale_with_baseline": True, "baseline_path": baselines}
+    theirs = bert_score.score(hyps, refs, str(folder), 9, nthreads=0, **options)
+    for measure, by_line in zip(("precision", "recall", "f"), theirs, strict=True):
+        ours = ["--model", folder, "--rescale", baselines, "--measure", measure]
+        agree(list(zip(hyps, refs, strict=True)), metric, ours, by_line.tolist(), tolerance=1e-4)
 
 
 def test_score_model_is_kenlms(data, tmp_path):

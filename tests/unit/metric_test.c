@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/random.h"
+#include "metric/edit_distance.h"
 #include "metric/lcs.h"
 #include "metric/overlap.h"
 #include "metric/rouge.h"
@@ -62,15 +63,17 @@ static void check_overlap(Pair *p)
 	const Id *hyp = p->hyp.ids.at;
 
 	for (size_t order = 1; order <= OVERLAP_MAX_ORDER; order++) {
-		size_t shared = 0;
+		size_t shared = 0, with_first = 0;
 
 		for (size_t i = 0; i + order <= p->hyp.ids.count; i++) {
 			const size_t rank = occurrences(hyp + i, order, (WordIds){hyp, i + order});
 
+			with_first += rank <= occurrences(hyp + i, order, text_words(&p->refs.at[0]));
 			shared += rank <= occurrences(hyp + i, order, text_words(&p->refs.at[0])) ||
 			          rank <= occurrences(hyp + i, order, text_words(&p->refs.at[1]));
 		}
 		assert_int_equal(overlap_count(p, p->refs.at, REFS, (int)order).shared[order - 1], shared);
+		assert_int_equal(overlap_count(p, p->refs.at, 1, (int)order).shared[order - 1], with_first);
 	}
 }
 
@@ -108,6 +111,24 @@ TEST(subsequence_is_the_one_in_the_full_table)
 	for_all_lengths(check_subsequence);
 }
 
+static void check_edit_distance(Pair *p)
+{
+	const WordIds hyp = text_words(&p->hyp), ref = text_words(&p->refs.at[0]);
+	static size_t table[LONGEST + 1][LONGEST + 1];
+
+	for (size_t i = 0; i <= ref.count; i++)
+		for (size_t j = 0; j <= hyp.count; j++)
+			table[i][j] = !i || !j ? i + j
+			                       : MIN(MIN(table[i - 1][j], table[i][j - 1]) + 1,
+			                             table[i - 1][j - 1] + (ref.at[i - 1] != hyp.at[j - 1]));
+	assert_int_equal(edit_distance(p, ref, hyp), table[ref.count][hyp.count]);
+}
+
+TEST(edit_distance_is_the_one_in_the_full_table)
+{
+	for_all_lengths(check_edit_distance);
+}
+
 TEST(rouge_n_serves_other_code)
 {
 	Pair *p = pair_new(TOKENIZE_ROUGE, (TokenizeSettings){.stem = true});
@@ -140,6 +161,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(overlap_is_the_clipped_count),
 		cmocka_unit_test(subsequence_is_the_one_in_the_full_table),
+		cmocka_unit_test(edit_distance_is_the_one_in_the_full_table),
 		cmocka_unit_test(rouge_n_serves_other_code),
 		cmocka_unit_test(stems_are_nltks),
 	};
