@@ -1,6 +1,6 @@
 #include "metric/numbering.h"
 
-enum { FIRST_SLOTS = 256, MAX_KEYS = 1 << 30 };
+enum { FIRST_SLOTS = 256, CACHED_SLOTS = 1 << 16, MAX_KEYS = 1 << 30 };
 
 void numbering_grow(Numbering *n, size_t count)
 {
@@ -9,7 +9,7 @@ void numbering_grow(Numbering *n, size_t count)
 	if (count > MAX_KEYS)
 		fail("more than %d distinct words or n-grams", MAX_KEYS);
 	for (n->slot_count = FIRST_SLOTS; n->slot_count < 2 * count;)
-		n->slot_count *= 2;
+		n->slot_count *= n->slot_count < CACHED_SLOTS ? 4 : 2;
 	n->slots = memory_aligned(n->slot_count, sizeof *n->slots);
 	for (size_t i = 0; i < old.slot_count; i++)
 		if (old.slots[i].key)

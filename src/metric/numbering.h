@@ -39,7 +39,7 @@ static inline NumberingSlot *numbering_probe(const Numbering *n, uint64_t key)
 {
 	NumberingSlot *slot = numbering_home(n, key);
 
-	while (slot->key != key && slot->key)
+	while (MIN(slot->key ^ key, slot->key)) /* one branch, which is seldom taken whether the key is there or not */
 		if (++slot == n->slots + n->slot_count)
 			slot = n->slots;
 	return slot;

@@ -14,10 +14,12 @@ static size_t total_words(const WordText *texts, size_t count)
 
 /* Each n-gram of the reference that has no partner yet takes the first free one like it among those that end in a block
  * of the hypothesis. `places` has the block's words as masks; bit n of partnered[j] is for the (n+1)-gram ending at j.
- * Adds the places taken to `taken`.
+ * Adds the places taken to `taken`. As constants, `is_first` and `is_last` spare those blocks the reading and the
+ * writing of `partnered`.
  */
 __attribute__((always_inline)) static inline void take_partners(const uint64_t *places, uint64_t own, WordIds ref,
-                                                                uint8_t *partnered, uint64_t *taken, int orders)
+                                                                uint8_t *partnered, uint64_t *taken, int orders,
+                                                                bool is_first, bool is_last)
 {
 	uint64_t alike[OVERLAP_MAX_ORDER] = {0}, available[OVERLAP_MAX_ORDER];
 
@@ -25,17 +27,19 @@ __attribute__((always_inline)) static inline void take_partners(const uint64_t *
 		available[n] = own;
 	for (size_t j = 0; j < ref.count; j++) {
 		const uint64_t same_word = places[ref.at[j]];
-		unsigned done = partnered[j];
+		unsigned done = is_first ? 0 : partnered[j];
 
 #pragma GCC unroll 6
 		for (int n = orders - 1; n >= 0; n--) {
 			alike[n] = n ? alike[n - 1] << 1 & same_word : same_word;
-			const uint64_t choice = alike[n] & available[n] & ((uint64_t)(done >> n & 1) - 1);
+			const uint64_t choice =
+				alike[n] & available[n] & (is_first ? UINT64_MAX : (uint64_t)(done >> n & 1) - 1);
 
 			available[n] ^= choice & -choice;
 			done |= (unsigned)(choice != 0) << n;
 		}
-		partnered[j] = (uint8_t)done;
+		if (!is_last)
+			partnered[j] = (uint8_t)done;
 	}
 	for (int n = 0; n < orders; n++)
 		taken[n] |= own & ~available[n];
@@ -48,19 +52,28 @@ __attribute__((always_inline)) static inline Overlap count_by_masks(Pair *p, con
                                                                     int orders)
 {
 	const WordIds hyp = text_words(&p->hyp);
+	const uint64_t *places = p->by_word.at;
 	const size_t repeated = (size_t)orders - 1;
 	Overlap result = {.orders = orders};
 
 	pair_flags(p, total_words(refs, count));
 	for (size_t start = 0; start + (start ? repeated : 0) < hyp.count; start += 64 - repeated) {
 		const WordIds block = words_block(hyp, start);
+		const bool is_last = start + block.count == hyp.count;
+		const uint64_t own = UINT64_MAX << (start ? repeated : 0);
 		uint64_t taken[OVERLAP_MAX_ORDER] = {0};
 		uint8_t *partnered = p->flags.at;
 
 		pair_set_places(p, block);
 		for (const WordText *ref = refs; ref < refs + count; partnered += ref++->ids.count)
-			take_partners(p->by_word.at, UINT64_MAX << (start ? repeated : 0), text_words(ref), partnered,
-			              taken, orders);
+			if (!start && is_last)
+				take_partners(places, own, text_words(ref), partnered, taken, orders, true, true);
+			else if (!start)
+				take_partners(places, own, text_words(ref), partnered, taken, orders, true, false);
+			else if (is_last)
+				take_partners(places, own, text_words(ref), partnered, taken, orders, false, true);
+			else
+				take_partners(places, own, text_words(ref), partnered, taken, orders, false, false);
 		pair_clear_places(p, block);
 		for (int n = 0; n < orders; n++)
 			result.shared[n] += (size_t)__builtin_popcountll(taken[n]);
@@ -151,17 +164,17 @@ static size_t count_numbered(const Joined *j, const WordText *hyp_text, const Wo
 {
 	typedef struct {
 		uint32_t in_ref, most_in_a_ref;
-	} LossStats;
+	} RefCounts;
 
 	const WordIds hyp = grams_after(j, 0, hyp_text, order);
-	LossStats *tallies = NEW(LossStats, j->kinds);
+	RefCounts *tallies = NEW(RefCounts, j->kinds);
 	size_t shared = 0;
 
 	for (size_t r = 0, before = hyp_text->ids.count; r < count; before += refs[r++].ids.count) {
 		const WordIds ref = grams_after(j, before, &refs[r], order);
 
 		for (size_t i = 0; i < ref.count; i++) {
-			LossStats *t = &tallies[ref.at[i]];
+			RefCounts *t = &tallies[ref.at[i]];
 
 			t->in_ref++;
 			t->most_in_a_ref += t->in_ref > t->most_in_a_ref;
@@ -195,9 +208,62 @@ static Overlap count_by_numbers(Pair *p, const WordText *refs, size_t count, int
 	return result;
 }
 
+static size_t count_shared_words(Pair *p, WordIds hyp, WordIds ref)
+{
+	uint64_t *left = p->by_word.at;
+	size_t shared = 0;
+
+	for (size_t i = 0; i < hyp.count; i++)
+		left[hyp.at[i]]++;
+	for (size_t j = 0; j < ref.count; j++) {
+		const bool found = left[ref.at[j]] > 0;
+
+		left[ref.at[j]] -= found;
+		shared += found;
+	}
+	pair_clear_places(p, hyp);
+	return shared;
+}
+
+static inline uint64_t bigram_key(const Id *words)
+{
+	return (uint64_t)(words[0] + 1) << 32 | words[1];
+}
+
+/* A sparse table makes collisions rare. A slot's number is how many of its bigram the hypothesis has left. */
+static size_t count_shared_bigrams(Pair *p, WordIds hyp, WordIds ref)
+{
+	size_t shared = 0;
+
+	numbering_clear(&p->grams);
+	numbering_reserve(&p->grams, 2 * hyp.count);
+	const Numbering table = p->grams;
+
+	for (size_t i = 0; i + 1 < hyp.count; i++) {
+		NumberingSlot *slot = numbering_probe(&table, bigram_key(hyp.at + i));
+
+		*slot = (NumberingSlot){.key = bigram_key(hyp.at + i), .number = slot->number + 1};
+	}
+	p->grams.count = (Id)hyp.count;
+	for (size_t j = 0; j + 1 < ref.count; j++) {
+		NumberingSlot *slot = numbering_probe(&table, bigram_key(ref.at + j));
+		const bool found = slot->number > 0;
+
+		slot->number -= found;
+		shared += found;
+	}
+	return shared;
+}
+
 static Overlap count_afresh(Pair *p, const WordText *refs, size_t count, int orders)
 {
-	if (p->hyp.ids.count > LONGEST_BY_MASKS)
+	const WordIds hyp = text_words(&p->hyp);
+
+	if (hyp.count > 64 && count == 1 && orders <= 2)
+		return (Overlap){.orders = 2,
+		                 .shared = {count_shared_words(p, hyp, text_words(refs)),
+		                            count_shared_bigrams(p, hyp, text_words(refs))}};
+	if (hyp.count > LONGEST_BY_MASKS)
 		return count_by_numbers(p, refs, count, orders);
 	/* A constant order lets the masks stay in registers. */
 	return orders <= 2   ? count_by_masks(p, refs, count, 2)

@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 
-enum { SAMPLE_LINES = 1000, SAMPLE_BYTES = 1 << 19 };
+enum { SAMPLE_LINES = 1000, SAMPLE_BYTES = 1 << 17 };
 
 typedef struct {
 	Reader *reader;
