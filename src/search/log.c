@@ -2,16 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
-#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "search/inputs.h"
+#include "search/log_format.h"
 
-#define FORMAT "baleen-woa-log"
-#define HEADER_START "{\"format\": \"" FORMAT "\""
-enum { VERSION = 1 };
+#define HEADER_START "{\"format\": \"" LOG_FORMAT "\""
 
 struct Log {
 	const char *path;
@@ -19,7 +16,10 @@ struct Log {
 	FILE *file; /* read through stdio, then written through its descriptor */
 	size_t line;
 	off_t opened_size;
-	bool has_header;
+	bool read_only;
+	json_t *header;           /* or NULL while the log is empty */
+	json_t *goal_names;       /* the copy of the header from which log_read's problem borrows */
+	json_t *ranges;           /* the latest in the log, or NULL */
 	struct timespec modified; /* before it was opened */
 	InputFiles *inputs;
 	json_t *input_record; /* the latest in the log, or NULL */
@@ -34,128 +34,37 @@ static _Noreturn PRINTF_LIKE(2) void refuse(const Log *log, const char *format, 
 	fail_at(log->path, log->line, format, arguments);
 }
 
-static json_t *value_to_json(const Range *r, double value)
+static void require(const Log *log, const char *complaint)
 {
-	if (table_size(&r->choices)) {
-		const Span choice = table_key(&r->choices, (uint32_t)value);
+	if (complaint)
+		refuse(log, "%s", complaint);
+}
 
-		return json_stringn(choice.data, choice.size);
+/* Takes over `json`. */
+static void replace(json_t **kept, json_t *json)
+{
+	json_decref(*kept);
+	*kept = json;
+}
+
+static void keep_member(json_t **kept, const json_t *line, const char *key)
+{
+	if (json_is_object(json_object_get(line, key)))
+		replace(kept, json_incref(json_object_get(line, key)));
+}
+
+/* Without `trials`, only what the line says of the problem is noted. */
+static void read_line(Log *log, json_t *json, Trials *trials)
+{
+	if (!log->header) {
+		require(log, header_check(json));
+		require(log, log->read_only ? NULL : header_compare(json, log->problem));
+		log->header = json_incref(json);
+	} else if (trials) {
+		require(log, trial_from_json(json, log->problem, trials));
 	}
-	return r->whole ? json_integer((json_int_t)value) : json_real(value);
-}
-
-static bool value_from_json(const Range *r, const json_t *json, double *value)
-{
-	if (table_size(&r->choices))
-		return json_is_string(json) && range_read(r, json_string_value(json), value);
-	*value = json_number_value(json);
-	return json_is_number(json) && range_holds(r, *value);
-}
-
-static json_t *settings_to_json(const Problem *p, const double *values)
-{
-	json_t *settings = json_object();
-
-	for (size_t i = 0; i < p->dimensions; i++)
-		json_object_set_new(settings, p->ranges[i].name, value_to_json(&p->ranges[i], values[i]));
-	return settings;
-}
-
-static json_t *range_to_json(const Range *r)
-{
-	if (table_size(&r->choices) == 0)
-		return json_pack("{sf sf sb sb}", "low", r->low, "high", r->high, "int", r->whole, "log",
-		                 r->logarithmic);
-	json_t *choices = json_array();
-
-	for (uint32_t i = 0; i < table_size(&r->choices); i++)
-		json_array_append_new(choices, value_to_json(r, i));
-	return choices;
-}
-
-static json_t *header_of(const Problem *p)
-{
-	json_t *ranges = json_object();
-
-	for (size_t i = 0; i < p->dimensions; i++)
-		json_object_set_new(ranges, p->ranges[i].name, range_to_json(&p->ranges[i]));
-	return json_pack("{ss si ss so so? ss? sb}", "format", FORMAT, "version", VERSION, "command", p->command,
-	                 "parameters", ranges, "start", p->start ? settings_to_json(p, p->start) : NULL, "column",
-	                 p->column, "maximise", p->maximise);
-}
-
-static void check_header(Log *log, const json_t *found)
-{
-	json_t *wanted = header_of(log->problem), *value;
-	const char *key;
-
-	if (!json_equal(json_object_get(found, "format"), json_object_get(wanted, "format")))
-		refuse(log, "not a woa log");
-	if (json_integer_value(json_object_get(found, "version")) != VERSION)
-		refuse(log, "this release reads logs of version %d only", VERSION);
-	json_object_foreach(wanted, key, value)
-	{
-		if (!json_equal(json_object_get(found, key), value))
-			refuse(log, "the log is of a search with a different \"%s\"; use another --log", key);
-	}
-	json_decref(wanted);
-	log->has_header = true;
-}
-
-/* JSON has no infinity, so a loss that was never reached is null. */
-static json_t *loss_to_json(const Problem *p, double loss)
-{
-	return isfinite(loss) ? json_real(problem_signed(p, loss)) : json_null();
-}
-
-static double loss_from_json(const Problem *p, const json_t *json)
-{
-	return json_is_number(json) ? problem_signed(p, json_number_value(json)) : INFINITY;
-}
-
-static TrialStatus status_named(const char *name)
-{
-	for (int i = 0; trial_statuses[i]; i++)
-		if (strcmp(name, trial_statuses[i]) == 0)
-			return (TrialStatus)i;
-	return TRIAL_UNFINISHED;
-}
-
-/* Takes over `record`. */
-static void set_input_record(Log *log, json_t *record)
-{
-	json_decref(log->input_record);
-	log->input_record = record;
-}
-
-static void read_trial(Log *log, json_t *json, Trials *trials)
-{
-	const Problem *p = log->problem;
-	json_int_t number, report = 0;
-	const char *status, *error = "";
-	json_t *value, *settings, *curve = NULL;
-	double seconds;
-
-	if (json_unpack(json, "{sI ss so so sF s?s s?I s?o}", "trial", &number, "status", &status, "value", &value,
-	                "settings", &settings, "seconds", &seconds, "error", &error, "report", &report, "curve",
-	                &curve) ||
-	    number < 1 || number > MAX_TRIALS || report < 0)
-		refuse(log, "not a trial");
-	if (json_is_object(json_object_get(json, "inputs")))
-		set_input_record(log, json_incref(json_object_get(json, "inputs")));
-	Trial *t = trials_reach(trials, (size_t)number - 1);
-
-	if (t->values)
-		refuse(log, "trial %d is there twice", (int)number);
-	*t = (Trial){NEW(double, p->dimensions),     status_named(status), loss_from_json(p, value),
-	             .curve.report = (size_t)report, .seconds = seconds,   .error = string_printf("%s", error)};
-	if (t->status == TRIAL_UNFINISHED || trial_has_loss(t) != (bool)isfinite(t->loss))
-		refuse(log, "the status is unknown or does not go with the value");
-	for (size_t i = 0; i < p->dimensions; i++)
-		if (!value_from_json(&p->ranges[i], json_object_get(settings, p->ranges[i].name), &t->values[i]))
-			refuse(log, "%s is missing or out of its range", p->ranges[i].name);
-	for (size_t i = 0; i < json_array_size(curve); i++)
-		ARRAY_PUSH(t->curve.lowest, loss_from_json(p, json_array_get(curve, i)));
+	keep_member(&log->ranges, json, "parameters");
+	keep_member(&log->input_record, json, "inputs");
 }
 
 static void append(const Log *log, Span bytes)
@@ -176,11 +85,11 @@ static bool is_truncated(const Log *log, Span line, const json_error_t *error)
 {
 	if (json_error_code(error) == json_error_end_of_input_expected)
 		return false; /* a whole record, with more after it */
-	return log->has_header || strncmp(line.data, HEADER_START, MIN(line.size, strlen(HEADER_START))) == 0;
+	return log->header || strncmp(line.data, HEADER_START, MIN(line.size, strlen(HEADER_START))) == 0;
 }
 
-/* Reads every whole line, and leaves the file ending after the last. */
-static void read_lines(Log *log, Trials *trials)
+/* Reads every whole line, and returns whether the last has its LF. */
+static bool read_lines(Log *log, Trials *trials)
 {
 	char *text = NULL;
 	size_t capacity = 0;
@@ -196,16 +105,21 @@ static void read_lines(Log *log, Trials *trials)
 		if (!json && text[size - 1] != '\n' && is_truncated(log, line, &error))
 			break;
 		ended = text[size - 1] == '\n';
-		if (!blank && log->has_header)
-			read_trial(log, json, trials);
-		else if (!blank)
-			check_header(log, json);
+		if (!blank)
+			read_line(log, json, trials);
 		json_decref(json);
 	}
 	free(text);
+	if (ferror(log->file))
+		fail_errno(log->path);
+	return ended;
+}
+
+/* Leaves the file ending after its last whole line. */
+static void mend(Log *log, bool ended)
+{
 	/* Truncating changes the time of even a whole file, which is the only date that an old log has. */
-	if (ferror(log->file) ||
-	    (ftello(log->file) > log->opened_size && ftruncate(fileno(log->file), log->opened_size) != 0))
+	if (ftello(log->file) > log->opened_size && ftruncate(fileno(log->file), log->opened_size) != 0)
 		fail_errno(log->path);
 	if (!ended) {
 		append(log, span_of("\n"));
@@ -213,24 +127,76 @@ static void read_lines(Log *log, Trials *trials)
 	}
 }
 
-Log *log_open(const char *path, const Problem *problem, Trials *trials)
+static Log *open_file(const char *path, const Problem *problem, bool read_only)
 {
 	Log *log = NEW(Log, 1);
 	struct stat status;
 
-	*log = (Log){.path = path, .problem = problem, .file = fopen(path, "a+e")};
+	*log = (Log){.path = path,
+	             .problem = problem,
+	             .read_only = read_only,
+	             .file = fopen(path, read_only ? "re" : "a+e")};
 	if (!log->file || fstat(fileno(log->file), &status) != 0)
 		fail_errno(path);
 	if (!S_ISREG(status.st_mode))
 		refuse(log, "a log must be a regular file");
+	log->modified = status.st_mtim;
+	return log;
+}
+
+Log *log_open(const char *path, const Problem *problem, Trials *trials)
+{
+	Log *log = open_file(path, problem, false);
+
 	/* This lock ends with us. One from flock would live on in a child that has yet to exec. */
 	if (lockf(fileno(log->file), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
 		refuse(log, "another woa is using this log");
-	log->modified = status.st_mtim;
-	read_lines(log, trials);
+	mend(log, read_lines(log, trials));
 	for (size_t i = 0; i < trials->count; i++)
 		log->has_result |= trials->at[i].status == TRIAL_OK;
 	return log;
+}
+
+static void warn_of_changes(Log *log)
+{
+	TextList paths = {0};
+
+	for (void *at = json_object_iter(log->input_record); at; at = json_object_iter_next(log->input_record, at))
+		ARRAY_PUSH(paths, json_object_iter_key(at));
+	log->inputs = inputs_find(&(Problem){.command = (char[]){""}}, paths, log->path);
+	const char *changed = inputs_changed(log->inputs, log->input_record);
+
+	if (changed)
+		warning("%s has changed since the trials in %s, so their results may no longer hold", changed,
+		        log->path);
+	free(paths.at);
+}
+
+/* The file is read twice, since the ranges that hold all its trials are its last. */
+Log *log_read(const char *path, Problem *problem, Trials *trials)
+{
+	Log *log = open_file(path, problem, true);
+
+	read_lines(log, NULL);
+	log->line = 0;
+	if (!log->header)
+		refuse(log, "the log has no trials yet");
+	require(log, problem_from_json(log->header, log->ranges, problem));
+	log->goal_names = log->header;
+	log->header = NULL;
+	rewind(log->file);
+	read_lines(log, trials);
+	warn_of_changes(log);
+	return log;
+}
+
+bool log_has_other_ranges(const Log *log)
+{
+	json_t *ranges = ranges_to_json(log->problem);
+	const bool other = log->ranges && !json_equal(ranges, log->ranges);
+
+	json_decref(ranges);
+	return other;
 }
 
 /* A log of release 0.1 has no record of the inputs, and a file that is newer than the log may be an output. */
@@ -258,7 +224,7 @@ static void add_inputs(Log *log, json_t *trial)
 
 	if (!json_equal(record, log->input_record))
 		json_object_set(trial, "inputs", record);
-	set_input_record(log, record);
+	replace(&log->input_record, record);
 }
 
 /* Takes over `json`. */
@@ -276,28 +242,20 @@ static void add_line(Buffer *lines, json_t *json)
 /* The header waits for the first trial, so that an empty log is tied to no command. */
 void log_add(Log *log, size_t number, const Trial *t, const char *host)
 {
-	const Problem *p = log->problem;
-	json_t *json =
-		json_pack("{sI ss so so sf ss* ss*}", "trial", (json_int_t)number, "status", trial_statuses[t->status],
-	                  "value", loss_to_json(p, trial_has_loss(t) ? t->loss : NAN), "settings",
-	                  settings_to_json(p, t->values), "seconds", t->seconds, "host", host, "error", t->error);
+	json_t *json = trial_to_json(log->problem, number, t, host);
 	Buffer lines = {0};
 
-	if (t->curve.report) {
-		json_t *curve = json_array();
-
-		for (size_t i = 0; i < t->curve.lowest.count; i++)
-			json_array_append_new(curve, loss_to_json(p, t->curve.lowest.at[i]));
-		json_object_set_new(json, "report", json_integer((json_int_t)t->curve.report));
-		json_object_set_new(json, "curve", curve);
-	}
 	if (t->status == TRIAL_OK)
 		add_inputs(log, json);
-	if (!log->has_header)
-		add_line(&lines, header_of(p));
+	if (log_has_other_ranges(log))
+		json_object_set_new(json, "parameters", ranges_to_json(log->problem));
+	replace(&log->ranges, ranges_to_json(log->problem));
+	if (!log->header) {
+		log->header = header_to_json(log->problem);
+		add_line(&lines, json_incref(log->header));
+	}
 	add_line(&lines, json);
 	append(log, buffer_span(&lines));
-	log->has_header = true;
 	free(lines.at);
 }
 
@@ -313,5 +271,8 @@ void log_close(Log *log)
 		fail_errno(log->path);
 	inputs_free(log->inputs);
 	json_decref(log->input_record);
+	json_decref(log->header);
+	json_decref(log->goal_names);
+	json_decref(log->ranges);
 	free(log);
 }

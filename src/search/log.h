@@ -8,8 +8,13 @@
 
 typedef struct Log Log;
 
-/* Creates or locks the file and reads its trials. It exits, changing nothing, unless this is a log of this problem. */
+/* Creates or locks the file and reads its trials. It exits, changing nothing, unless this is a log of this problem.
+ * The ranges may differ from the log's, if they hold all its trials.
+ */
 Log *log_open(const char *path, const Problem *problem, Trials *trials);
+/* Reads the problem too, and neither locks nor changes the file. The problem's goals last until log_close. */
+Log *log_read(const char *path, Problem *problem, Trials *trials);
+bool log_has_other_ranges(const Log *log); /* than those of its latest trial */
 /* Exits if a file that the command reads has changed since the logged trials, unless `allow_changed`. Call it once,
  * before any trial runs.
  */

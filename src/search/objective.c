@@ -6,12 +6,12 @@
 #include "base/number.h"
 #include "io/reader.h"
 
-/* First columns that make a report a learning curve. */
-static const char *const steps[] = {"epoch", "step", "iteration", NULL};
 /* Parts of names that say which way is better. */
 static const char *const lower_is_better[] = {"loss", "perplexity", NULL};
 static const char *const higher_is_better[] = {"accuracy", "bleu",  "chrf",      "rouge",
                                                "meteor",   "cider", "bertscore", NULL};
+/* Whole words that do so in other programs' labels. */
+static const char *const higher_words[] = {"acc", "f1", "auc", NULL};
 
 static Span trimmed(Span s)
 {
@@ -63,8 +63,8 @@ static size_t count_named(Span header, const char *name, size_t *index)
 
 static size_t count_objectives(const Objective *o, Span header, size_t *index)
 {
-	if (o->problem->column)
-		return count_named(header, o->problem->column, index);
+	if (o->goal->name)
+		return count_named(header, o->goal->name, index);
 	const size_t count = count_named(header, "value", index);
 
 	return count ? count : count_named(header, "valid_loss", index);
@@ -77,6 +77,17 @@ static bool mentions(Span name, const char *const *parts)
 	return *parts;
 }
 
+static bool ends_in_word(Span name, const char *const *words)
+{
+	size_t start = name.size;
+
+	while (start > 0 && isalnum((unsigned char)name.data[start - 1]))
+		start--;
+	while (*words && !is_named(span_skip(name, start), *words))
+		words++;
+	return *words;
+}
+
 static void doubt(Objective *o, char *reason)
 {
 	free(o->doubt);
@@ -86,12 +97,21 @@ static void doubt(Objective *o, char *reason)
 /* A search in the wrong direction would end well, with the worst settings. */
 static void check_direction(Objective *o, Span name)
 {
-	const bool lower = mentions(name, lower_is_better), higher = mentions(name, higher_is_better);
+	const bool labelled = o->goal->source != SOURCE_COLUMN;
+	char folded[100] = "";
 
-	if (o->problem->maximise && lower && !higher)
-		doubt(o,
-		      string_printf("lower %.*s is better: drop --maximise, or choose a --column", SPAN_SHOWN(name)));
-	if (!o->problem->maximise && higher && !lower)
+	if (o->trusted)
+		return;
+	for (size_t i = 0; i < MIN(name.size, sizeof folded - 1); i++)
+		folded[i] = (char)(labelled ? tolower((unsigned char)name.data[i]) : name.data[i]);
+	const bool lower = mentions(span_of(folded), lower_is_better);
+	const bool higher =
+		mentions(span_of(folded), higher_is_better) || (labelled && ends_in_word(name, higher_words));
+
+	if (o->goal->maximise && lower && !higher)
+		doubt(o, string_printf("lower %.*s is better: drop --maximise, or choose %s --%s", SPAN_SHOWN(name),
+		                       labelled ? "another" : "a", goal_sources[o->goal->source]));
+	if (!o->goal->maximise && higher && !lower)
 		doubt(o, string_printf("higher %.*s is better: add --maximise", SPAN_SHOWN(name)));
 }
 
@@ -110,14 +130,14 @@ static void start_report(Objective *o, Span header, size_t width)
 
 	if (count == 0)
 		doubt(o, string_printf("the last report has no column %s: choose a --column from %.*s",
-		                       o->problem->column ? o->problem->column : "value or valid_loss",
+		                       o->goal->name ? o->goal->name : "value or valid_loss",
 		                       (int)span_prefix(header, 400).size, header.data));
 	else if (count > 1)
 		doubt(o, string_printf("the last report has several columns named %.*s",
 		                       SPAN_SHOWN(field_at(header, o->column))));
 	else
 		check_direction(o, field_at(header, o->column));
-	for (const char *const *step = steps; *step && !o->doubt; step++)
+	for (const char *const *step = step_names; *step && !o->doubt; step++)
 		if (is_named(field_at(header, 0), *step))
 			o->curve.report = o->reports;
 }
@@ -135,7 +155,7 @@ static void add_row(Objective *o, Span row)
 	if (o->rows++ && !o->curve.report && (is_named(key, "line") || !number_read(field_at(row, 0), &x)))
 		doubt(o, string_printf("the last report has a row for each %.*s: print only one", SPAN_SHOWN(key)));
 	if (number_read(field_at(row, o->column), &x) && isfinite(x))
-		o->lowest = fmin(o->lowest, problem_signed(o->problem, x));
+		o->lowest = fmin(o->lowest, goal_signed(o->goal, x));
 	if (o->curve.report)
 		ARRAY_PUSH(o->curve.lowest, o->lowest);
 }
@@ -165,6 +185,42 @@ static bool take_line(Objective *o, Span line)
 	return false;
 }
 
+static Extracted extract(Objective *o, Span line)
+{
+	if (o->goal->source == SOURCE_KEY)
+		return extract_by_key(o->goal->name, line);
+	if (!o->pattern)
+		o->pattern = number_pattern_new(o->goal->name);
+	return extract_by_pattern(o->pattern, line);
+}
+
+/* A number replaces those before it, unless they are the steps of one curve. True if it is such a step. */
+static bool take_labelled_line(Objective *o, Span line)
+{
+	const Extracted found = extract(o, line);
+
+	if (found.kind == EXTRACT_NONE)
+		return false;
+	doubt(o, NULL);
+	if (found.kind == EXTRACT_UNCLEAR) {
+		doubt(o, string_printf("the %s '%s' %s in the line: %.*s", goal_sources[o->goal->source], o->goal->name,
+		                       found.problem, (int)span_prefix(line, 200).size, line.data));
+		return false;
+	}
+	check_direction(o, found.label);
+	if (!found.is_step || !o->curve.report) {
+		o->reports++;
+		o->curve.report = found.is_step ? o->reports : 0;
+		o->curve.lowest.count = 0;
+		o->lowest = INFINITY;
+	}
+	if (isfinite(found.number))
+		o->lowest = fmin(o->lowest, goal_signed(o->goal, found.number));
+	if (found.is_step)
+		ARRAY_PUSH(o->curve.lowest, o->lowest);
+	return found.is_step;
+}
+
 static bool end_line(Objective *o)
 {
 	const Span line = buffer_span(&o->line);
@@ -176,12 +232,28 @@ static bool end_line(Objective *o)
 	if (blanks == line.size)
 		return false;
 	o->ends_in_number = false;
-	return line.size <= OBJECTIVE_MAX_LINE && utf8_valid_prefix(line) == line.size && take_line(o, line);
+	if (line.size > OBJECTIVE_MAX_LINE || utf8_valid_prefix(line) != line.size)
+		return false;
+	return o->goal->source == SOURCE_COLUMN ? take_line(o, line) : take_labelled_line(o, trimmed(line));
+}
+
+/* Takes bytes up to a line's end, after which `output` has no data if there was none. A progress bar ends its lines
+ * with CR, and so may the line before a labelled number.
+ */
+static bool next_part(const Objective *o, Span *output, Span *part)
+{
+	size_t end = 0;
+
+	if (o->goal->source == SOURCE_COLUMN)
+		return span_field(output, '\n', part);
+	while (end < output->size && output->data[end] != '\r' && output->data[end] != '\n')
+		end++;
+	return span_field(output, end < output->size ? output->data[end] : '\n', part);
 }
 
 bool objective_read(Objective *o, Span *output)
 {
-	for (Span part; span_field(output, '\n', &part);) {
+	for (Span part; next_part(o, output, &part);) {
 		buffer_add(&o->line, (Span){part.data, MIN(part.size, OBJECTIVE_MAX_LINE + 1 - o->line.count)});
 		if (output->data && end_line(o))
 			return true;
@@ -192,17 +264,25 @@ bool objective_read(Objective *o, Span *output)
 Finding objective_end(Objective *o, double *loss, const char **reason)
 {
 	end_line(o);
-	if (o->ends_in_number && !o->problem->column) {
+	if (o->ends_in_number && !o->goal->name) {
 		o->curve.report = o->curve.lowest.count = 0;
-		*loss = problem_signed(o->problem, o->number);
+		*loss = goal_signed(o->goal, o->number);
 	} else if (o->doubt) {
 		*reason = o->doubt;
 		return OBJECTIVE_AMBIGUOUS;
 	} else if (o->reports) {
 		*loss = o->lowest;
 	} else {
-		*reason = o->problem->column ? "it printed no report with the --column"
-		                             : "it printed neither a report nor a last line with just a number";
+		static const char *const lacks[] = {
+			[SOURCE_COLUMN] = "it printed no report with the --column",
+			[SOURCE_KEY] =
+				"no line on its stdout is a JSON object with the key; for other text use --pattern",
+			[SOURCE_PATTERN] = "the pattern finds no number on its stdout; add 2>&1 if it prints to stderr",
+		};
+
+		*reason = o->goal->name ? lacks[o->goal->source]
+		                        : "it printed neither a report nor a last line with just a number; see "
+		                          "--pattern and --key";
 		return OBJECTIVE_MISSING;
 	}
 	*reason = "it printed no finite value";
@@ -216,4 +296,5 @@ void objective_free(Objective *o)
 	free(o->header.at);
 	free(o->curve.lowest.at);
 	free(o->doubt);
+	number_pattern_free(o->pattern);
 }

@@ -1,18 +1,22 @@
 /* objective.h: finding the objective in what a command prints, a line at a time.
  *
- * It is the best value in one column of the last TSV report, or a last line that holds just a number.
+ * It is the best value in one column of the last TSV report, or a last line that holds just a number; or else the
+ * last number that a pattern or a JSON key finds.
  */
 #pragma once
+#include "search/extract.h"
 #include "search/trial.h"
 
 #define OBJECTIVE_MAX_LINE (1 << 16) /* a longer line is neither a number nor part of a report */
 
-/* Start with {.problem = p}. */
+/* Start with {.goal = g}. */
 typedef struct {
-	const Problem *problem;
-	Buffer line;    /* so far */
-	Buffer heading; /* a line with tabs and no number: a header, if a row follows it */
-	Buffer header;  /* of the current report */
+	const Goal *goal;
+	bool trusted;           /* the goal's direction is not checked against its name */
+	NumberPattern *pattern; /* once it is needed */
+	Buffer line;            /* so far */
+	Buffer heading;         /* a line with tabs and no number: a header, if a row follows it */
+	Buffer header;          /* of the current report */
 	size_t reports, width, rows;
 	size_t column; /* `width` if the report lacks it */
 	double lowest;

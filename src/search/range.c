@@ -6,6 +6,8 @@
 #define LARGEST_WHOLE 1e14 /* exact in 15 digits, as are the halves that surround it */
 #define LARGEST_REAL 1e100
 #define RESOLUTION 1e-4
+#define FINEST_STEP 1e-8    /* as a share of the values */
+#define STEP_TOLERANCE 1e-4 /* as a share of the step */
 
 static bool is_monotonic(const Table *choices)
 {
@@ -43,6 +45,52 @@ static const char *parse_choices(Range *r, const char *text)
 	return table_size(&r->choices) == count ? NULL : "a choice is listed twice";
 }
 
+static double scaled(const Range *r, double value)
+{
+	return r->logarithmic ? log(value) : value;
+}
+
+/* How many steps lead from LOW to the value. */
+static double steps_to(const Range *r, double value)
+{
+	return (scaled(r, value) - scaled(r, r->low)) / scaled(r, r->step);
+}
+
+static bool is_on_step(const Range *r, double value)
+{
+	const double steps = steps_to(r, value);
+
+	return fabs(steps - round(steps)) < STEP_TOLERANCE;
+}
+
+static const char *check_step(const Range *r, double size)
+{
+	if (!(scaled(r, r->step) > 0))
+		return r->logarithmic ? "with :log, STEP is a factor above 1" : "STEP must be above 0";
+	if (r->whole && r->step != floor(r->step))
+		return ":int needs a whole STEP";
+	if (scaled(r, r->step) < FINEST_STEP * (r->logarithmic ? 1 : size))
+		return "STEP is too fine: leave it out";
+	if (!is_on_step(r, r->high) || range_count(r) < 2)
+		return "in LOW:HIGH:STEP, a whole number of steps must lead from LOW to HIGH";
+	return NULL;
+}
+
+static const char *check_numbers(const Range *r)
+{
+	const double size = fmax(fabs(r->low), fabs(r->high));
+
+	if (!(r->low < r->high))
+		return "LOW must be less than HIGH";
+	if (r->whole && (r->low != floor(r->low) || r->high != floor(r->high) || size > LARGEST_WHOLE))
+		return ":int needs whole numbers of at most 1e14";
+	if (size > LARGEST_REAL || r->high - r->low < 1 / LARGEST_REAL)
+		return "the range must be at least 1e-100 wide and within 1e100 of 0";
+	if (r->logarithmic && r->low < 1 / LARGEST_REAL)
+		return ":log needs LOW above 0 (at least 1e-100)";
+	return r->step != 0 ? check_step(r, size) : NULL;
+}
+
 static const char *parse_numbers(Range *r, Span rest)
 {
 	Span field;
@@ -55,20 +103,10 @@ static const char *parse_numbers(Range *r, Span rest)
 			r->whole = true;
 		else if (span_is(field, "log"))
 			r->logarithmic = true;
-		else
-			return "only :int and :log may follow LOW:HIGH";
+		else if (r->step != 0 || !number_read(field, &r->step) || r->step == 0)
+			return "only a :STEP above 0, :int and :log may follow LOW:HIGH";
 	}
-	const double size = fmax(fabs(r->low), fabs(r->high));
-
-	if (!(r->low < r->high))
-		return "LOW must be less than HIGH";
-	if (r->whole && (r->low != floor(r->low) || r->high != floor(r->high) || size > LARGEST_WHOLE))
-		return ":int needs whole numbers of at most 1e14";
-	if (size > LARGEST_REAL || r->high - r->low < 1 / LARGEST_REAL)
-		return "the range must be at least 1e-100 wide and within 1e100 of 0";
-	if (r->logarithmic && r->low < 1 / LARGEST_REAL)
-		return ":log needs LOW above 0 (at least 1e-100)";
-	return NULL;
+	return check_numbers(r);
 }
 
 /* Whether the text holds this character with no backslash before it. */
@@ -99,9 +137,19 @@ void range_free(Range *r)
 	table_free(&r->choices);
 }
 
-static double scaled(const Range *r, double value)
+double range_count(const Range *r)
 {
-	return r->logarithmic ? log(value) : value;
+	return r->step ? round(steps_to(r, r->high)) + 1 : r->whole ? r->high - r->low + 1 : INFINITY;
+}
+
+/* The value after this many steps, rounded so that -0.3 + 3 * 0.1 is 0. */
+static double stepped_value(const Range *r, double steps)
+{
+	const double x = r->logarithmic ? r->low * pow(r->step, steps) : r->low + steps * r->step;
+	const double size = r->logarithmic ? x : fmax(fabs(r->low), fabs(r->high));
+	const double unit = r->whole ? 1 : pow(10, floor(log10(size)) - 13);
+
+	return fmin(fmax(round(x / unit) * unit, r->low), r->high) + 0.0;
 }
 
 /* Whole numbers own the half unit on either side, so that the ends are drawn as often as their neighbours. */
@@ -117,6 +165,8 @@ static double width(const Range *r)
 
 double range_value(const Range *r, double position)
 {
+	if (r->step)
+		return stepped_value(r, fmin(floor(position * range_count(r)), range_count(r) - 1));
 	const double along = bottom(r) + position * width(r), x = r->logarithmic ? exp(along) : along;
 	const double extent = r->logarithmic ? x * fmin(width(r), 1) : width(r);
 	const double step = r->whole ? 1 : RESOLUTION * pow(10, floor(log10(extent)));
@@ -127,12 +177,15 @@ double range_value(const Range *r, double position)
 
 double range_position(const Range *r, double value)
 {
+	if (r->step)
+		return (round(steps_to(r, value)) + 0.5) / range_count(r);
 	return fmin(fmax((scaled(r, value) - bottom(r)) / width(r), 0), 1);
 }
 
 bool range_holds(const Range *r, double value)
 {
-	return value >= r->low && value <= r->high && (!r->whole || value == floor(value));
+	return value >= r->low && value <= r->high && (!r->whole || value == floor(value)) &&
+	       (!r->step || is_on_step(r, value));
 }
 
 char *range_format(const Range *r, double value)

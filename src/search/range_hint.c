@@ -2,8 +2,7 @@
 
 #include <ctype.h>
 
-#include "base/buffer.h"
-#include "base/number.h"
+#include "search/range.h"
 
 /* A range's numbers, and the rest of its text with N for each number and without spaces: "1 to 10" has "NtoN". */
 typedef struct {
@@ -96,6 +95,26 @@ static char *as_interval(Span low, Span high, const char *text)
 	             : NULL;
 }
 
+/* With a step, unless that would not lead from `low` to `high`. */
+static char *as_steps(Span low, Span high, double step, const char *text)
+{
+	char *stepped = string_printf("x=%.*s:%.*s:%.12g", (int)low.size, low.data, (int)high.size, high.data, step);
+	Range r;
+	char *hint = range_parse(&r, stepped) ? as_interval(low, high, text) : string_printf("%s", stepped + 2);
+
+	range_free(&r);
+	free(stepped);
+	return hint;
+}
+
+static double number_at(const RangeShape *s, size_t index)
+{
+	double x = 0;
+
+	number_read(s->numbers.at[index], &x);
+	return x;
+}
+
 static char *as_choices(const RangeShape *s)
 {
 	Buffer list = {0};
@@ -123,9 +142,13 @@ static char *hint_for(RangeShape *s, const char *text)
 	while (shape.size > 4 && (span_ends(shape, "log") || span_ends(shape, "int")) &&
 	       strchr(":,", shape.data[shape.size - 4]))
 		shape.size -= 4;
-	if (is_one_of(shape, "N-N N..N N...N N..=N N~N N–N N—N N…N NtoN N->N N..N..N") ||
+	if (is_one_of(shape, "N-N N..N N...N N..=N N~N N–N N—N N…N NtoN N->N") ||
 	    ((bracketed || typed) && span_is(shape, "N,N")) || (bracketed && span_is(shape, "N:N")))
 		return as_interval(numbers[0], numbers[1], text);
+	if (span_is(shape, "N..N..N") || span_is(whole, "range(N,N,N)"))
+		return as_steps(numbers[0], numbers[1], number_at(s, 2), text);
+	if (is_one_of(shape, "N,N,...,N N,N,..,N N,N...N N,N..N"))
+		return as_steps(numbers[0], numbers[2], number_at(s, 1) - number_at(s, 0), text);
 	if (only_has(shape, "N,.") && strstr(shape.data, ".."))
 		return as_interval(numbers[0], numbers[s->numbers.count - 1], text);
 	if (is_one_of(shape, "N,N:N,N N:N,N N,N:N") && !strchr(text, '.') && strstr(text, "0,")) {

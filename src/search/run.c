@@ -43,7 +43,13 @@ TrialRun run_start(const RunSettings *settings, const Host *host, size_t number,
 	free(placeholders);
 	free(setup.at);
 	free(command.at);
-	return (TrialRun){settings, job, host->login.ssh != NULL, {.problem = p}, TRIAL_UNFINISHED};
+	return (TrialRun){
+		.settings = settings,
+		.job = job,
+		.remote = host->login.ssh != NULL,
+		.objectives = {{.goal = &p->goals[0], .curve.rung = problem_rung(p, values)},
+	                       {.goal = &p->goals[1], .trusted = true}},
+	};
 }
 
 double run_time_left(const TrialRun *run)
@@ -56,10 +62,15 @@ double run_time_left(const TrialRun *run)
 /* Rows after the one that stops a run are ignored, so its result does not depend on how soon it dies. */
 bool run_follow(TrialRun *run, const Trial *finished, size_t count)
 {
+	const bool paired =
+		problem_goals(run->settings->problem) > 1; /* a trial that is poor in one may lead in the other */
+
 	for (Span output = buffer_span(&run->job->output);
-	     !run->interruption && objective_read(&run->objective, &output);)
-		if (!run->settings->no_stop && stopping_is_due(&run->objective.curve, finished, count))
+	     !run->interruption && objective_read(&run->objectives[0], &output);)
+		if (!run->settings->no_stop && !paired && stopping_is_due(&run->objectives[0].curve, finished, count))
 			run->interruption = TRIAL_STOPPED;
+	for (Span output = buffer_span(&run->job->output); paired && objective_read(&run->objectives[1], &output);)
+		continue;
 	run->job->output.count = 0;
 	if (!run->job->ended && run_time_left(run) <= 0)
 		run->interruption = TRIAL_TIMEOUT;
@@ -112,6 +123,18 @@ static RunEnd judge_exit(const TrialRun *run, Trial *t)
 	return lost ? RUN_LOST : hopeless ? RUN_HOPELESS : RUN_FINISHED;
 }
 
+/* "seconds" is the trial's own time, unless the command prints a column or key of that name. */
+static Finding find_second(TrialRun *run, Trial *t, const char **reason)
+{
+	Objective *o = &run->objectives[1];
+	const Finding finding = objective_end(o, &t->second_loss, reason);
+
+	if (strcmp(o->goal->name, "seconds") != 0 || (finding == OBJECTIVE_FOUND && o->goal->source != SOURCE_PATTERN))
+		return finding;
+	t->second_loss = goal_signed(o->goal, round(1000 * t->seconds) / 1000);
+	return OBJECTIVE_FOUND;
+}
+
 static RunEnd judge(TrialRun *run, Trial *t)
 {
 	if (run->interruption == TRIAL_TIMEOUT) {
@@ -122,15 +145,18 @@ static RunEnd judge(TrialRun *run, Trial *t)
 	if (!run->interruption && run->job->status != 0)
 		return judge_exit(run, t);
 	const char *reason;
-	const Finding finding = objective_end(&run->objective, &t->loss, &reason);
+	Finding finding = objective_end(&run->objectives[0], &t->loss, &reason);
+	const bool seeks_second = finding == OBJECTIVE_FOUND && problem_goals(run->settings->problem) > 1;
 
+	if (seeks_second)
+		finding = find_second(run, t, &reason);
 	if (finding == OBJECTIVE_FOUND) {
 		t->status = run->interruption ? run->interruption : TRIAL_OK;
-		t->curve = run->objective.curve;
-		run->objective.curve = (Curve){0};
+		t->curve = run->objectives[0].curve;
+		run->objectives[0].curve = (Curve){0};
 	} else {
 		t->status = TRIAL_FAILED;
-		t->error = string_printf("%s", reason);
+		t->error = string_printf("%s%s", seeks_second ? "second objective: " : "", reason);
 	}
 	return finding == OBJECTIVE_AMBIGUOUS ? RUN_HOPELESS : RUN_FINISHED;
 }
@@ -142,7 +168,8 @@ RunEnd run_end(TrialRun *run, Trial *trial)
 	trial->seconds = clock_seconds() - run->job->started;
 	const RunEnd end = judge(run, trial);
 
-	objective_free(&run->objective);
+	for (size_t i = 0; i < MAX_GOALS; i++)
+		objective_free(&run->objectives[i]);
 	job_free(run->job);
 	run->job = NULL;
 	return end;

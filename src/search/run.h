@@ -14,7 +14,7 @@ typedef struct {
 	const RunSettings *settings;
 	Job *job; /* NULL before run_start and after run_end */
 	bool remote;
-	Objective objective;
+	Objective objectives[MAX_GOALS];
 	TrialStatus interruption; /* why we ended it early, if we did */
 } TrialRun;
 

@@ -11,7 +11,7 @@ enum {
 	LAST_DRAWS = 1 << 18 /* if this many random points have all been tried, so has every point */
 };
 
-const char *const search_methods[] = {"whale", "paper", "random", NULL};
+const char *const search_methods[] = {"whale", "paper", "random", "moves", "gp", NULL};
 
 struct Search {
 	SearchSettings settings;
@@ -27,11 +27,16 @@ struct Search {
 };
 
 /* Separate streams, so that a trial's draws do not depend on how many were made for another. */
-typedef enum { STREAM_POD, STREAM_ASK, STREAM_TELL } Stream;
+typedef enum { STREAM_POD, STREAM_ASK } Stream;
 
 static Random stream(const Search *s, Stream kind, size_t trial)
 {
 	return random_keyed(s->settings.seed, hash_pair(kind, trial));
+}
+
+static bool uses_our_moves(const Search *s)
+{
+	return s->settings.method != SEARCH_PAPER && s->settings.method != SEARCH_RANDOM;
 }
 
 static void draw_uniform(double *x, size_t count, Random *r)
@@ -69,9 +74,9 @@ Search *search_new(SearchSettings settings)
 	Random r = stream(s, STREAM_POD, 0);
 
 	draw_uniform(s->pod.whales, whales * dimensions, &r);
-	if (settings.method == SEARCH_WHALE)
+	if (uses_our_moves(s))
 		stratify(&s->pod, &r);
-	if (settings.method == SEARCH_WHALE && dimensions <= SURROGATE_MAX_DIMENSIONS)
+	if ((settings.method == SEARCH_WHALE || settings.method == SEARCH_GP) && dimensions <= SURROGATE_MAX_DIMENSIONS)
 		s->surrogate = surrogate_new(dimensions, settings.ranges);
 	if (settings.start)
 		memcpy(s->pod.whales, settings.start, s->point_size);
@@ -130,7 +135,8 @@ static void move(const Search *s, Random *r, double *to)
 		whale_move_paper(&s->pod, whale, whale_draw(&s->pod, (double)(before % budget) / (double)budget, r),
 		                 to);
 	} else {
-		whale_move(&s->pod, whale, (double)(s->asked % budget) / (double)budget, r, to);
+		whale_move(&s->pod, whale, (double)(s->asked % budget) / (double)budget,
+		           s->settings.method == SEARCH_GP, r, to);
 	}
 }
 
@@ -210,7 +216,6 @@ void search_tell(Search *s, double loss)
 	assert(s->told < s->asked);
 	const size_t whale = s->told % s->pod.count;
 	double *point = s->pending.at;
-	Random r = stream(s, STREAM_TELL, s->told);
 
 	if (!isfinite(loss))
 		loss = INFINITY;
@@ -218,15 +223,21 @@ void search_tell(Search *s, double loss)
 		s->best_loss = loss;
 		memcpy(s->best, point, s->point_size);
 	}
-	if (s->settings.method == SEARCH_WHALE && (s->told < s->pod.count || loss < s->whale_loss[whale])) {
+	if (uses_our_moves(s) && (s->told < s->pod.count || loss < s->whale_loss[whale])) {
 		s->whale_loss[whale] = loss;
 		memcpy(pod_whale(&s->pod, whale), point, s->point_size);
 	}
 	if (s->surrogate)
-		surrogate_add(s->surrogate, point, loss, &r);
+		surrogate_add(s->surrogate, point, loss, 0);
 	s->pending.count -= s->settings.dimensions;
 	memmove(point, point + s->settings.dimensions, s->pending.count * sizeof *point);
 	s->told++;
+}
+
+void search_hint(Search *s, const double *point, double loss, int level)
+{
+	if (s->surrogate)
+		surrogate_add(s->surrogate, point, isfinite(loss) ? loss : INFINITY, level);
 }
 
 const double *search_best(const Search *s, double *loss)

@@ -1,22 +1,23 @@
 /* The notation is that of Rasmussen and Williams, "Gaussian Processes for Machine Learning" (2006), chapter 2. */
 #include "search/surrogate.h"
 
-#include "base/number.h"
+#include <math.h>
 
-enum { MAX_KNOWN = 96, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN + MAX_PENDING, FIT_STEPS = 24, FIT_GROWTH = 12 };
+enum { MAX_KNOWN = SURROGATE_MAX_KNOWN, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN + MAX_PENDING, FIT_SWEEPS = 2 };
 
 /* Normal priors on the logarithms of the length scales and of the noise's share of the variance. */
-#define LENGTH_MEAN (-0.5)
+#define LENGTH_MEAN 0.0
 #define LENGTH_SPREAD 0.8
 #define NOISE_MEAN (-5.0)
 #define NOISE_SPREAD 2.5
-#define JITTER 1e-8 /* keeps K positive definite in floating point */
+#define LEVEL_CORRELATION 0.9 /* of the losses at one point on neighbouring levels */
+#define JITTER 1e-8           /* keeps K positive definite in floating point */
 
 struct Surrogate {
 	size_t dimensions, known, count; /* points from `known` to `count` are pending */
-	size_t added, next_fit;
 	const Range *ranges;
 	double x[MAX_POINTS][SURROGATE_MAX_DIMENSIONS];
+	int level[MAX_POINTS];
 	double loss[MAX_KNOWN];
 	double y[MAX_KNOWN];                       /* the losses, warped and centred */
 	double logs[SURROGATE_MAX_DIMENSIONS + 1]; /* of each length scale, then of the noise */
@@ -32,9 +33,6 @@ Surrogate *surrogate_new(size_t dimensions, const Range *ranges)
 
 	s->dimensions = dimensions;
 	s->ranges = ranges;
-	for (size_t i = 0; i < dimensions; i++)
-		s->logs[i] = LENGTH_MEAN;
-	s->logs[dimensions] = NOISE_MEAN;
 	return s;
 }
 
@@ -68,17 +66,20 @@ static double covariance(const Surrogate *s, const double *a, const double *b)
 }
 
 /* Solves L v = k(x, point) over the first `count` points, and returns the share of the variance left unexplained. */
-static double project(const Surrogate *s, const double *point, size_t count, double *v)
+static double project(const Surrogate *s, const double *point, int level, size_t count, double *v)
 {
-	for (size_t i = 0; i < count; i++)
-		v[i] = (covariance(s, s->x[i], point) - dot(s->L[i], v, i)) / s->L[i][i];
+	for (size_t i = 0; i < count; i++) {
+		const double likeness = level == s->level[i] ? 1 : pow(LEVEL_CORRELATION, abs(level - s->level[i]));
+
+		v[i] = (likeness * covariance(s, s->x[i], point) - dot(s->L[i], v, i)) / s->L[i][i];
+	}
 	return fmax(1 - dot(v, v, count), 0);
 }
 
 /* Adds row i to the Cholesky factor. */
 static void extend(Surrogate *s, size_t i)
 {
-	s->L[i][i] = sqrt(project(s, s->x[i], i, s->L[i]) + exp(s->logs[s->dimensions]) + JITTER);
+	s->L[i][i] = sqrt(project(s, s->x[i], s->level[i], i, s->L[i]) + exp(s->logs[s->dimensions]) + JITTER);
 }
 
 static double square(double x)
@@ -133,23 +134,40 @@ static void warp(Surrogate *s)
 	s->lowest = -mean;
 }
 
-/* Climbs a few steps from the last fit, which one more point changes little. */
-static void fit(Surrogate *s, Random *r)
+/* Moves one of `logs` in strides for as long as that raises the posterior, and returns the highest. */
+static double climb(Surrogate *s, size_t i, double stride, double best)
 {
-	double best = condition(s);
-
-	for (int step = 0; step < FIT_STEPS; step++) {
-		const size_t i = random_below(r, s->dimensions + 1);
+	for (;;) {
 		const double before = s->logs[i];
 
-		s->logs[i] += random_normal(r) * (i < s->dimensions ? LENGTH_SPREAD : NOISE_SPREAD) / 2;
+		s->logs[i] += stride;
 		const double posterior = condition(s);
 
-		if (posterior > best)
-			best = posterior;
-		else
+		if (!(posterior > best)) {
 			s->logs[i] = before;
+			return best;
+		}
+		best = posterior;
 	}
+}
+
+/* Coordinate ascent from the priors' means, so that the fit depends on the known points alone. */
+static void fit(Surrogate *s)
+{
+	for (size_t i = 0; i < s->dimensions; i++)
+		s->logs[i] = LENGTH_MEAN;
+	s->logs[s->dimensions] = NOISE_MEAN;
+	double best = condition(s);
+
+	for (int sweep = 1; sweep <= FIT_SWEEPS; sweep++)
+		for (size_t i = 0; i <= s->dimensions; i++) {
+			const double stride = (i < s->dimensions ? LENGTH_SPREAD : NOISE_SPREAD) / sweep, before = best;
+
+			best = climb(s, i, stride, best);
+			if (best == before)
+				best = climb(s, i, -stride, best);
+		}
+	condition(s);
 }
 
 static size_t worst_known(const Surrogate *s)
@@ -162,28 +180,23 @@ static size_t worst_known(const Surrogate *s)
 	return worst;
 }
 
-void surrogate_add(Surrogate *s, const double *point, double loss, Random *r)
+void surrogate_add(Surrogate *s, const double *point, double loss, int level)
 {
 	const size_t i = s->known < MAX_KNOWN ? s->known++ : worst_known(s);
 
 	memcpy(s->x[i], point, s->dimensions * sizeof *point);
 	s->loss[i] = loss;
-	warp(s);
-	/* The length scales have settled once the store is full. Fitting them ever more rarely lets a long log resume
-	 * at once, and with the very search that wrote it.
-	 */
-	if (++s->added < s->next_fit)
-		return;
-	fit(s, r);
-	s->next_fit = s->added + (s->added < MAX_KNOWN ? 1 : s->added / FIT_GROWTH);
+	s->level[i] = level;
 }
 
 void surrogate_prepare(Surrogate *s, const double *pending, size_t count)
 {
-	condition(s);
+	warp(s);
+	fit(s);
 	s->count = s->known;
 	for (size_t i = count - MIN(count, MAX_PENDING); i < count; i++, s->count++) {
 		memcpy(s->x[s->count], pending + i * s->dimensions, s->dimensions * sizeof *pending);
+		s->level[s->count] = 0;
 		extend(s, s->count);
 		const double expected = dot(s->L[s->count], s->z, s->count);
 
@@ -194,8 +207,31 @@ void surrogate_prepare(Surrogate *s, const double *pending, size_t count)
 double surrogate_promise(const Surrogate *s, const double *point)
 {
 	double v[MAX_POINTS];
-	const double deviation = sqrt(s->variance * (project(s, point, s->count, v) + JITTER));
+	const double deviation = sqrt(s->variance * (project(s, point, 0, s->count, v) + JITTER));
 	const double u = (s->lowest - dot(v, s->z, s->count)) / deviation;
 
 	return deviation * (u * erfc(-u / M_SQRT2) / 2 + exp(-u * u / 2) / sqrt(2 * M_PI));
+}
+
+double surrogate_mean(const Surrogate *s, const double *point)
+{
+	double v[MAX_POINTS];
+
+	project(s, point, 0, s->count, v);
+	return dot(v, s->z, s->count);
+}
+
+/* Leaving point i out misses its loss by [K^-1 y]_i / [K^-1]_ii (equation 5.12). With L v = e_i, that is v'z / v'v. */
+double surrogate_explained(const Surrogate *s)
+{
+	double missed = 0;
+
+	for (size_t i = 0; i < s->known; i++) {
+		double v[MAX_POINTS] = {0};
+
+		for (size_t k = i; k < s->known; k++)
+			v[k] = ((k == i) - dot(s->L[k], v, k)) / s->L[k][k];
+		missed += square(dot(v, s->z, s->known) / dot(v, v, s->known));
+	}
+	return missed > 0 ? 1 - missed / dot(s->y, s->y, s->known) : 0;
 }

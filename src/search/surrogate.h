@@ -3,16 +3,19 @@
  * It keeps a bounded number of the best points, so each call takes bounded time.
  */
 #pragma once
-#include "base/random.h"
 #include "search/range.h"
 
 #define SURROGATE_MAX_DIMENSIONS 64
+#define SURROGATE_MAX_KNOWN 96
 
 typedef struct Surrogate Surrogate;
 
-Surrogate *surrogate_new(size_t dimensions, const Range *ranges);              /* `ranges` is borrowed, or NULL */
-void surrogate_add(Surrogate *s, const double *point, double loss, Random *r); /* an infinite loss is a failure */
-/* Readies surrogate_promise. Points under way, [count, dimensions], count as no better than expected. */
+Surrogate *surrogate_new(size_t dimensions, const Range *ranges); /* `ranges` is borrowed, or NULL */
+/* An infinite loss is a failure. `level` is 0 for the function itself, and higher for ever rougher likenesses of it. */
+void surrogate_add(Surrogate *s, const double *point, double loss, int level);
+/* Fits it, for the calls below. Points under way, [count, dimensions], count as no better than expected. */
 void surrogate_prepare(Surrogate *s, const double *pending, size_t count);
 double surrogate_promise(const Surrogate *s, const double *point); /* the expected improvement, for comparing points */
+double surrogate_mean(const Surrogate *s, const double *point);    /* the expected loss, on a warped scale */
+double surrogate_explained(const Surrogate *s); /* R^2 of each loss as predicted from the others; none may be pending */
 void surrogate_free(Surrogate *s);

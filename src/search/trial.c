@@ -1,6 +1,14 @@
 #include "search/trial.h"
 
 const char *const trial_statuses[] = {"unfinished", "ok", "stopped", "failed", "timeout", NULL};
+const char *const goal_sources[] = {"column", "key", "pattern", NULL};
+
+double *problem_point(const Problem *p, const double *values, double *point)
+{
+	for (size_t i = 0; i < p->dimensions; i++)
+		point[i] = range_position(&p->ranges[i], values[i]);
+	return point;
+}
 
 Trial *trials_reach(Trials *trials, size_t index)
 {

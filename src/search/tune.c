@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "base/progress.h"
+#include "search/front.h"
 #include "search/log.h"
+#include "search/plan.h"
 #include "search/problem.h"
-#include "search/stopping.h"
 #include "search/summary.h"
 
 enum {
@@ -25,15 +26,15 @@ typedef struct {
 	FILE *out;
 	const Tuning *tuning;
 	const Problem *problem;
-	Search *search;
+	Plan plan;
 	Log *log; /* or NULL */
 	Trials trials;
 	ARRAY(Slot) slots;
 	ARRAY(size_t) waiting; /* trials that are chosen but not running */
-	size_t lag, budget;
-	size_t asked, told, shown; /* counts of trials from the first; all that are shown are finished */
+	size_t lag, limit;
+	size_t asked, shown; /* counts of trials from the first; all that are shown are finished */
+	bool overtime;       /* a trial has started after the time was up */
 	bool exhausted, succeeded, has_header;
-	double start[MAX_PARAMETERS];
 	Progress progress;
 } Tuner;
 
@@ -41,13 +42,6 @@ typedef struct {
 static size_t known_to(const Tuner *t, size_t index)
 {
 	return index + 1 - MIN(index + 1, t->lag);
-}
-
-static double *to_point(const Problem *p, const double *values, double *point)
-{
-	for (size_t i = 0; i < p->dimensions; i++)
-		point[i] = range_position(&p->ranges[i], values[i]);
-	return point;
 }
 
 static void show(Tuner *t, size_t index)
@@ -68,37 +62,44 @@ static void show_finished(Tuner *t)
 	progress_show(&t->progress, "tuning", (double)t->shown);
 }
 
-static bool may_choose(const Tuner *t)
+static double share_of_time(const Tuner *t)
 {
-	const double limit = t->tuning->seconds;
-	const bool late = limit > 0 && t->asked > 0 && clock_seconds() - t->progress.started >= limit;
-
-	return !t->exhausted && !late && t->asked < t->budget;
+	return t->tuning->seconds > 0 ? (clock_seconds() - t->progress.started) / t->tuning->seconds : 0;
 }
 
-/* Gives the search the next trial of the log, or has it choose one. False if that must wait or cannot be. */
+/* Whether every trial has finished, and there are results from short ones only. */
+static bool lacks_full_length(const Tuner *t)
+{
+	for (size_t i = 0; i < t->trials.count; i++)
+		if (trial_is_complete(t->problem, &t->trials.at[i]))
+			return false;
+	return t->problem->has_budget && t->succeeded && t->shown >= t->asked;
+}
+
+/* Passes over the next trial if the log has it, or else chooses its values. False if that must wait or cannot be. */
 static bool advance(Tuner *t)
 {
-	const Problem *p = t->problem;
-	double point[MAX_PARAMETERS];
+	const bool late = t->asked > 0 && share_of_time(t) >= 1;
+	const size_t known = late ? t->asked : known_to(t, t->asked);
 
-	if (!may_choose(t) || t->shown < known_to(t, t->asked))
+	if (t->exhausted || t->asked >= t->limit || t->shown < known ||
+	    (late && (t->overtime || !lacks_full_length(t))))
 		return false;
-	for (; t->told < known_to(t, t->asked); t->told++)
-		search_tell(t->search, stopping_final_loss(&t->trials.at[t->told], t->trials.at, t->told));
 	Trial *trial = trials_reach(&t->trials, t->asked);
 
-	if (trial->status) {
-		search_adopt(t->search, to_point(p, trial->values, point));
-	} else if (search_ask(t->search, point)) {
-		trial->values = NEW(double, p->dimensions);
-		for (size_t i = 0; i < p->dimensions; i++)
-			trial->values[i] =
-				t->asked == 0 && p->start ? p->start[i] : range_value(&p->ranges[i], point[i]);
+	if (!trial->status) {
+		const double counted = t->tuning->trials ? (double)(t->asked + 1) / (double)t->limit : 0;
+		double *values = NEW(double, t->problem->dimensions);
+
+		t->exhausted = !plan_next(&t->plan, &t->trials, t->asked, known,
+		                          fmin(fmax(counted, share_of_time(t)), 1), values);
+		if (t->exhausted) {
+			free(values);
+			return false;
+		}
+		trial->values = values;
+		t->overtime = late;
 		ARRAY_PUSH(t->waiting, t->asked);
-	} else {
-		t->exhausted = true;
-		return false;
 	}
 	t->asked++;
 	return true;
@@ -154,7 +155,7 @@ static void collect(Tuner *t, Slot *slot)
 	}
 	slot->losses = 0;
 	t->succeeded |= trial_has_loss(trial);
-	check_hope(t, trial, end == RUN_HOPELESS ? 1 : MIN(SAME_FAILURES, t->budget));
+	check_hope(t, trial, end == RUN_HOPELESS ? 1 : MIN(SAME_FAILURES, t->limit));
 	if (t->log)
 		log_add(t->log, slot->index + 1, trial, login->ssh ? login->name : NULL);
 	if (trial->error)
@@ -201,42 +202,47 @@ static void make_slots(Tuner *t, Hosts hosts)
 static void begin(Tuner *t, FILE *out, const Tuning *tuning)
 {
 	const Problem *p = tuning->run.problem;
-	double point[MAX_PARAMETERS];
 
 	*t = (Tuner){.out = out, .tuning = tuning, .problem = p, .progress = progress_start("trials", tuning->trials)};
 	if (tuning->log) {
 		t->log = log_open(tuning->log, p, &t->trials);
 		log_check_inputs(t->log, tuning->files, tuning->allow_changed);
 	}
-	t->budget = tuning->trials ? (size_t)tuning->trials : MAX_TRIALS;
-	t->search = search_new((SearchSettings){tuning->method, p->dimensions, tuning->whales,
-	                                        tuning->trials ? t->budget : TUNE_TRIALS, tuning->seed,
-	                                        p->start ? to_point(p, p->start, t->start) : NULL, p->ranges});
-	for (const Trial *trial = t->trials.at; trial < t->trials.at + t->trials.count; trial++) {
-		if (trial->status)
-			search_exclude(t->search, to_point(p, trial->values, point));
-		t->succeeded |= trial_has_loss(trial);
-	}
+	t->limit = tuning->trials ? (size_t)tuning->trials : MAX_TRIALS;
+	t->plan = (Plan){.problem = p,
+	                 .method = (SearchMethod)tuning->method,
+	                 .whales = tuning->whales,
+	                 .seed = tuning->seed,
+	                 .trials = tuning->trials ? t->limit : TUNE_TRIALS};
+	for (size_t i = 0; i < t->trials.count; i++)
+		t->succeeded |= trial_has_loss(&t->trials.at[i]);
 	make_slots(t, tuning->hosts);
+}
+
+static void name_front(const Tuner *t)
+{
+	const Front front = front_of(t->problem, t->trials.at, t->trials.count);
+	Buffer numbers = {0};
+
+	for (size_t i = 0; i < front.count; i++)
+		buffer_printf(&numbers, "%s%td", i ? ", " : "", front.at[i] - t->trials.at + 1);
+	warning("the trade-off front is trial%s %s; --best prints it alone", front.count > 1 ? "s" : "",
+	        buffer_string(&numbers));
+	free(numbers.at);
+	free(front.at);
 }
 
 static void conclude(Tuner *t)
 {
-	const Trial *best = NULL;
-
-	for (size_t i = 0; i < t->trials.count; i++) {
-		const Trial *trial = &t->trials.at[i];
-
-		if (trial->status && i >= t->shown)
-			show(t, i); /* from the log, beyond a gap that the budget left open */
-		if (trial->status == TRIAL_OK && (!best || trial->loss < best->loss))
-			best = trial;
-	}
+	for (size_t i = t->shown; i < t->trials.count; i++)
+		if (t->trials.at[i].status)
+			show(t, i); /* from the log, beyond a gap that the limit left open */
 	progress_clear(&t->progress);
-	if (!best)
-		fail("no trial succeeded");
+	summary_require_result(t->problem, &t->trials);
 	if (t->tuning->best_only)
-		summary_options(t->out, t->problem, best);
+		summary_best(t->out, t->problem, &t->trials);
+	else if (problem_goals(t->problem) > 1)
+		name_front(t);
 }
 
 void tune(FILE *out, const Tuning *tuning)
@@ -245,15 +251,16 @@ void tune(FILE *out, const Tuning *tuning)
 
 	begin(&t, out, tuning);
 	show_finished(&t);
-	if (t.shown < t.budget) {
+	if (t.shown < t.limit) {
 		hosts_connect(tuning->hosts, tuning->files);
 		while (step(&t))
 			continue;
+	} else if (t.log && log_has_other_ranges(t.log)) {
+		warning("%s has %zu trials already; raise --trials to search the new ranges", tuning->log, t.shown);
 	}
 	conclude(&t);
 	if (t.log)
 		log_close(t.log);
-	search_free(t.search);
 	trials_free(&t.trials);
 	free(t.slots.at);
 	free(t.waiting.at);

@@ -57,10 +57,10 @@ static double move_coordinate(const Pod *pod, size_t i, double x, Draws d)
 /* Enough noise to reach the next value of a coarse range now and then. */
 static double least_noise(const Range *range)
 {
-	return range && range->whole ? 0.5 / (range->high - range->low + 1) : 0;
+	return range ? 0.5 / range_count(range) : 0;
 }
 
-void whale_move(const Pod *pod, size_t whale, double spent, Random *r, double *to)
+void whale_move(const Pod *pod, size_t whale, double spent, bool noise_only, Random *r, double *to)
 {
 	const double *from = pod_whale(pod, whale);
 	const double share = pow((double)pod->dimensions, -random_uniform(r)); /* from one coordinate to all */
@@ -78,7 +78,7 @@ void whale_move(const Pod *pod, size_t whale, double spent, Random *r, double *t
 			to[i] = random_uniform(r);
 			continue;
 		}
-		const double moved = move_coordinate(pod, i, from[i], whale_draw(pod, spent, r));
+		const double moved = noise_only ? to[i] : move_coordinate(pod, i, from[i], whale_draw(pod, spent, r));
 
 		to[i] = clamp(to[i] + reach * (moved - to[i]) + fmax(noise, least_noise(range)) * random_normal(r));
 	}

@@ -37,9 +37,10 @@ stored() {
 		refuses 1 "$message" stored
 		cmp log before
 	done <<-'END'
-		1s/"version": 1/"version": 2/|log:1: .*version 1 only
+		1s/"version": 1/"version": 3/|log:1: .*up to version 2
 		1s/broken/mended/|log:1: .*different "command"
 		1s/"maximise": true/"maximise": false/|log:1: .*different "maximise"
+		1s/"n": {/"m": {/|log:1: .*different "parameters"
 		3s/}$//|log:3: not a trial
 		3p|log:4: trial 2 is there twice
 		2s/"x": 0.25/"x": 6/|log:2: x is missing or out of its range

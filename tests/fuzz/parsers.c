@@ -35,9 +35,9 @@ int range_main(int argc, char **argv)
 }
 
 /* The loss, or infinity if there is none. */
-static double objective_of(const Problem *p, Span output, size_t piece_size)
+static double objective_of(const Goal *g, Span output, size_t piece_size)
 {
-	Objective o = {.problem = p};
+	Objective o = {.goal = g};
 	const char *reason = NULL;
 	double loss;
 
@@ -52,13 +52,15 @@ static double objective_of(const Problem *p, Span output, size_t piece_size)
 	return found ? loss : INFINITY;
 }
 
-/* objective [COLUMN] FILE. What a command printed gives the same result in whatever pieces it comes. */
+/* objective [COLUMN | key NAME | pattern REGEX] FILE.
+ * What a command printed gives the same result in whatever pieces it comes. */
 int objective_main(int argc, char **argv)
 {
-	const Problem p = {.column = argc > 2 ? argv[1] : NULL, .maximise = argc > 2};
+	const GoalSource source = argc < 4 ? SOURCE_COLUMN : strcmp(argv[1], "key") == 0 ? SOURCE_KEY : SOURCE_PATTERN;
+	const Goal g = {.source = source, .name = argc > 2 ? argv[argc - 2] : NULL, .maximise = argc > 2};
 	const Buffer output = file_bytes(argv[argc - 1]);
 
-	REQUIRE(objective_of(&p, buffer_span(&output), output.count) == objective_of(&p, buffer_span(&output), 3));
+	REQUIRE(objective_of(&g, buffer_span(&output), output.count) == objective_of(&g, buffer_span(&output), 3));
 	free(output.at);
 	return 0;
 }
