@@ -134,9 +134,9 @@ def suggest(trial: optuna.Trial, name: str, text: str) -> float | str:
     return trial.suggest_float(name, float(low), float(high), log="log" in kinds)
 
 
-def tpe_best(function: Function, seed: int) -> float:
+def optuna_best(sampler: Callable[..., optuna.samplers.BaseSampler], function: Function, seed: int) -> float:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     loss = function.instance(seed)
-    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
+    study = optuna.create_study(sampler=sampler(seed=seed))
     study.optimize(lambda trial: loss([suggest(trial, f"x{i}", r) for i, r in enumerate(function.ranges)]), TRIALS)
     return study.best_value
