@@ -185,7 +185,7 @@ def test_hidden_states(name, tmp_path):
 
 @pytest.mark.usefixtures("data")
 @pytest.mark.parametrize(("name", "layer"), [("roberta-base", 10), ("distilbert-base-uncased", 5), ("bart-base", 6)])
-def test_bertscore(name, layer):
+def test_bertscore(name, layer, tmp_path):
     """`layer` is bert-score's own choice for that model. For RoBERTa, one text is longer than the context."""
     folder, reviews = harness.pretrained(name), harness.imdb_reviews()
     texts = [review.split(". ")[0][:200] for review in reviews[::2500]] + LINES
@@ -193,7 +193,11 @@ def test_bertscore(name, layer):
         "roberta" in name
     )
     hypotheses, references = map(list, zip(*rows, strict=True))
-    theirs = bert_score.score(hypotheses, references, str(folder), layer, batch_size=1, nthreads=0)
+    for file in folder.glob("*.*"):
+        (tmp_path / file.name).symlink_to(file.resolve())
+    if not (folder / "tokenizer_config.json").exists():  # bert-score needs a limit
+        (tmp_path / "tokenizer_config.json").write_text('{"model_max_length": 1024}')
+    theirs = bert_score.score(hypotheses, references, str(tmp_path), layer, batch_size=1, nthreads=0)
     command = ["score", "-m", "bertscore", "--model", folder, "--lines", "--digits", 8, "--threads", 1]
     for measure, expected in zip(("precision", "recall", "f"), theirs, strict=True):
         ours = run(*command, "--measure", measure, lines=map("\t".join, rows))
