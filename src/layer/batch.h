@@ -13,7 +13,7 @@ typedef struct {
 	const Id *ids;    /* bos, then the text */
 	int from, to;     /* the positions that are fed: at least one, and straight after those fed before */
 	int asked;        /* the first position whose next token is wanted */
-	int origin;       /* the position at which its cache began, if the text has outgrown the context */
+	int origin;       /* where its cache began, past a full context; below 0 for a later piece of a long target */
 	const Id *source; /* what an encoder reads, ending in eos */
 	int source_length;
 	Cache *cache; /* for all of a batch or for none */

@@ -228,7 +228,8 @@ static void close_epoch(Trainer *t)
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->network.weights.values)))
 		diverge(t);
 	const double metric = t->metric ? valid_metric_value(t->metric, m, t->corpus) : 0;
-	const double loss = !valid.count ? 0 : t->metric ? -metric : loss_stats_mean(valid);
+	const double error = t->metric && !t->metric->lower_is_better ? -metric : metric;
+	const double loss = t->metric || !valid.count ? error : loss_stats_mean(valid);
 
 	run->epoch += run->step > 0;
 	report_epoch(t, valid, metric);

@@ -15,7 +15,10 @@ typedef struct {
 	Buffer references; /* each ended by an LF */
 } Group;
 
-typedef ARRAY(Group) Groups;
+typedef struct {
+	Group *at;
+	size_t count;
+} Groups;
 
 const Metric *valid_metric_named(const char *name, const Model *m, const Corpus *c)
 {
@@ -48,7 +51,7 @@ static void add_reference(Buffer *text, const Corpus *c, const Tokenizer *t, con
 
 static Groups group_by_source(Corpus *c, const Tokenizer *t)
 {
-	Groups groups = {0};
+	Groups groups = {.at = NEW(Group, c->held_out.count)};
 	Table sources = {0};
 
 	for (const Entry *e = c->held_out.at; e < c->held_out.at + c->held_out.count; e++) {
@@ -56,7 +59,7 @@ static Groups group_by_source(Corpus *c, const Tokenizer *t)
 		const uint32_t number = table_add(&sources, (Span){(const char *)ids, e->source * sizeof *ids});
 
 		if (number == groups.count)
-			ARRAY_PUSH(groups, (Group){.entry = *e});
+			groups.at[groups.count++].entry = *e;
 		add_reference(&groups.at[number].references, c, t, ids + e->source, e->target);
 	}
 	table_free(&sources);

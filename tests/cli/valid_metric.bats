@@ -37,6 +37,12 @@ scored() {
 	cmp m "again.e$best"
 }
 
+@test "an error rate is best when it is lowest" {
+	train_by wer --snapshot 1 -o m | column valid_wer | sort -g >values
+	near "$(head -n 1 values)" "$(scored wer m)"
+	holds "$(scored wer m) < $(scored wer m.e1)"
+}
+
 @test "a metric that cannot judge this run is refused before it starts" {
 	refuses 2 'takes one metric that compares texts' train_by perplexity -o m
 	refuses 2 'takes one metric' train_by bleu,chrf -o m
