@@ -2,6 +2,8 @@
 
 #include "base/unicode.h"
 
+enum { MAX_RULES = 24 /* in a list */ };
+
 typedef struct {
 	const char *suffix, *replacement; /* a NULL suffix ends a list */
 } Rule;
@@ -40,7 +42,7 @@ static Shape shape_before(const Buffer *word, size_t bytes)
 	return shape_of((Span){word->at, word->count - bytes});
 }
 
-static bool ends(const Buffer *word, const char *suffix)
+static inline bool ends(const Buffer *word, const char *suffix)
 {
 	const size_t size = strlen(suffix);
 
@@ -55,14 +57,20 @@ static void replace(Buffer *word, Rule rule)
 }
 
 /* Only the first rule whose suffix fits is tried. It applies if what precedes the suffix has m >= least_m. */
-static bool apply_first(Buffer *word, const Rule *rules, size_t least_m)
+__attribute__((always_inline)) static inline bool apply_first(Buffer *word, const Rule *rules, size_t least_m)
 {
-	while (rules->suffix && !ends(word, rules->suffix))
-		rules++;
-	if (!rules->suffix || shape_before(word, strlen(rules->suffix)).m < least_m)
-		return false;
-	replace(word, *rules);
-	return true;
+#pragma GCC unroll 24 /* which makes each test a comparison with constants */
+	for (int i = 0; i < MAX_RULES; i++) {
+		if (!rules[i].suffix)
+			break;
+		if (!ends(word, rules[i].suffix))
+			continue;
+		if (shape_before(word, strlen(rules[i].suffix)).m < least_m)
+			break;
+		replace(word, rules[i]);
+		return true;
+	}
+	return false;
 }
 
 /* Porter's *o: it ends consonant, vowel, consonant other than w, x or y. NLTK adds words such as "us". */
@@ -168,7 +176,10 @@ static void strip_derivation(Buffer *word)
 	static const Rule after_s_or_t[] = {{"ion", ""}, {0}};
 
 	apply_first(word, outer, 1);
-	apply_first(word, ends(word, "sion") || ends(word, "tion") ? after_s_or_t : inner, 2);
+	if (ends(word, "sion") || ends(word, "tion"))
+		apply_first(word, after_s_or_t, 2);
+	else
+		apply_first(word, inner, 2);
 }
 
 static void tidy_ending(Buffer *word)
@@ -202,7 +213,7 @@ static bool replace_irregular(Buffer *word)
 
 void porter_stem(Buffer *word)
 {
-	if (shape_before(word, 0).length <= 2 || replace_irregular(word))
+	if ((word->count <= 8 && shape_before(word, 0).length <= 2) || replace_irregular(word))
 		return;
 	strip_plural(word);          /* step 1a */
 	strip_participle(word);      /* 1b */
