@@ -182,7 +182,7 @@ $(BUILD)/tests/fuzz/libjson-c.a:
 $(VENV)/installed: tests/peers/requirements.txt
 	.ci/setup peers
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet -r $<
+	$(VENV)/bin/pip install --quiet --use-pep517 -r $<
 	@touch $@
 
 .build/ruff-venv/installed:

@@ -73,7 +73,7 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "batch", "records in a step", OPT_INT(&t->batch, 1, 65536)},
 		{0, "sample", "words sampled for a step's softmax; 0 for all", OPT_INT(&t->sample, 0, 1 << 24)},
 		{0, "precision", "bits of the products in a training step", OPT_CHOICE(&t->precision, precisions)},
-		{0, "freeze", "lowest layers of BERT or GPT-2 that stay as they are", OPT_INT(&t->freeze, 0, 1024)},
+		{0, "freeze", "lowest layers of a pretrained model that do not learn", OPT_INT(&t->freeze, 0, 1024)},
 		{0, "lr", "learning rate", OPT_REAL(&t->lr, 0, 1e30)},
 		{0, "cooldown", "share of the run over which the rate falls to 0", OPT_REAL(&t->cooldown, 0, 1)},
 		{0, "clip", "largest gradient norm; 0 for any", OPT_REAL(&t->clip, 0, 1e30)},

@@ -7,5 +7,5 @@ static inline Option precision_option(int *precision) /* a Precision */
 {
 	static const char *const names[] = {"32", "16", "8", NULL};
 
-	return (Option){0, "precision", "bits of a model's weights in its products", OPT_CHOICE(precision, names)};
+	return (Option){0, "precision", "bits of a model's products", OPT_CHOICE(precision, names)};
 }

@@ -79,7 +79,7 @@ static char **parse(int argc, char **argv, Job *job)
 	         OPT_TEXT(&f->styles, "LIST")},
 		{0, "punkt", "find sentences as NLTK does, with its punkt_tab/english folder",
 	         OPT_TEXT(&f->punkt, "DIR")},
-		{0, "model", "cut into the pieces of a GPT-2 or BERT folder", OPT_TEXT(&f->model, "DIR")},
+		{0, "model", "cut into the pieces of a pretrained folder", OPT_TEXT(&f->model, "DIR")},
 		{0, "ids", "with --model, pieces are numbers", OPT_FLAG(&job->subwords.as_ids)},
 		{'d', "detokenise", "join tokens into prose, or into code", OPT_FLAG(&f->join)},
 		{'z', "null", "with -d, end records with NUL, since code may hold line breaks", OPT_FLAG(&f->null)},

@@ -81,10 +81,11 @@ int main(int argc, char **argv)
 		{0, "valid", "held-out tensors", OPT_TEXT(&valid, "FILE")},
 		{0, "valid-metric", "keep the epoch whose held-out outputs score best by this",
 	         OPT_TEXT(&o.valid_metric, "NAME")},
-		{0, "init", "start from this model, or a BERT or GPT-2 folder", OPT_TEXT(&request.init, "MODEL")},
+		{0, "init", "start from this model, or a pretrained folder", OPT_TEXT(&request.init, "MODEL")},
 		{0, "template", "fine-tune with each source in place of the {} in this",
 	         OPT_TEXT(&request.source_template, "TEXT")},
-		{0, "export", "also write BERT or GPT-2 there, as transformers reads it", OPT_TEXT(&folder, "DIR")},
+		{0, "export", "also write a pretrained model there, as transformers reads it",
+	         OPT_TEXT(&folder, "DIR")},
 		{0, "resume", "carry on from MODEL.ckpt", OPT_FLAG(&o.resume)},
 		{0, "checkpoint-seconds", "longest time between two checkpoints",
 	         OPT_REAL(&o.checkpoint_seconds, 1e-3, 1e9)},
@@ -116,7 +117,7 @@ int main(int argc, char **argv)
 	Model *m = prepare_model(&request, corpus);
 
 	if (folder && !m->architecture->huggingface)
-		fail_usage("--export applies only to BERT and GPT-2");
+		fail_usage("--export applies only to a pretrained model");
 	if (folder)
 		huggingface_prepare(folder, request.init);
 	train(m, corpus, &o);

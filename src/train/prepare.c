@@ -109,7 +109,7 @@ static void check_text(Corpus *c, const Architecture *a, const Model *init, bool
 	if (c->embedder.path && a->huggingface)
 		fail("%s has vectors of its own: leave out embed's --model or --vectors", a->name);
 	if (c->embedder.layout.depth && !a->encode)
-		fail("vectors from BERT or GPT-2 serve seq2seq, extract and tagger, not %s", a->name);
+		fail("vectors from a transformer serve seq2seq, extract and tagger, not %s", a->name);
 	if (init && !embedder_name_equal(&init->embedder, &c->embedder))
 		fail("the stream must come from the same embed options as the one that --init's model learnt from");
 	if (c->embedder.pooling && !a->encode)

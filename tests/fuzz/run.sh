@@ -42,6 +42,7 @@ make_samples() {
 	printf -- '-DOCSTART- -X- O\n\nAnn NNP B-PER\nran VBD O\n\n# # O\n1 CD O\n' >tagged.txt
 	printf '%s\t_\tX\t_\t_\t0\tdep\t_\t_\n' $'1-2\tdel' $'1\tde' $'2\tel' $'2.1\ta b' | sed '1i # text = del' >tagged.conllu
 	echo '{"n": NaN, "data": [{"a": {"b": [["x", "y"], ["z \ud83d"]]}, "c": [1.50, 2]}, {"c": ["A b", null]}]}' >nested.json
+	printf 'B-PER I-PER O I-LOC\tB-PER O O B-LOC\nO I-ORG\tO I-ORG\n' >entities.tsv
 	cat >page.html <<-'END'
 		<!DOCTYPE html><meta charset="latin1"><header><nav><a href="/">Home</a></nav></header><main><article>
 		<h1>Tea <a href="#t">#</a></h1><p>Caf&eacute; prices fell.<sup><a href="#n">1</a></sup><br>So <b>what</b>?
