@@ -97,7 +97,8 @@ def test_a_folders_settings_are_followed(tmp_path):
 
 STORIES = [
     "The river rose overnight and closed both bridges into the town. Schools stayed shut, and the council opened the "
-    "sports hall to forty families. Engineers expect the water to fall by Friday, but the older bridge may need repairs.",
+    "sports hall to forty families. Engineers expect the water to fall by Friday, "
+    "but the older bridge may need repairs.",
     "A bakery that has stood on the square since 1921 will close in May. Its owner, Ana Ruiz, blames the price of gas "
     "<br /> and says that none of her children want the ovens. Customers have started a fund to buy it.",
 ]
