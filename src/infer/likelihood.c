@@ -63,7 +63,8 @@ static void take_line(Likelihood *l, Span line)
 		example_add_source(e, template_fill(&l->filled, l->source_template, source));
 	example_add_target(e, target);
 	if (example_is_too_long(e))
-		reader_fail(l->text, "this model reads at most %d words", p->max_words);
+		reader_fail(l->text, "this model reads at most %d %s", p->max_words,
+		            p->tokenizer->words ? "words" : "pieces");
 	if (task_gives_labels(p->task) && e->source.ids.count != e->target.ids.count - 1)
 		reader_fail(l->text, "%zu words have %zu labels", e->source.ids.count, e->target.ids.count - 1);
 	example_end_target(e);

@@ -8,8 +8,10 @@
 
 /* Parts of names that say which way is better. */
 static const char *const lower_is_better[] = {"loss", "perplexity", NULL};
-static const char *const higher_is_better[] = {"accuracy", "bleu",  "chrf",      "rouge",
-                                               "meteor",   "cider", "bertscore", NULL};
+static const char *const higher_is_better[] = {"accuracy", "bleu",      "chrf",      "rouge", "meteor",
+                                               "cider",    "bertscore", "entity-f1", NULL};
+/* These names of score's are parts of other words too, so they count only whole. */
+static const char *const lower_metrics[] = {"ter", "wer", NULL}, *const higher_metrics[] = {"nist", "exact", NULL};
 /* Whole words that do so in other programs' labels. */
 static const char *const higher_words[] = {"acc", "f1", "auc", NULL};
 
@@ -104,9 +106,9 @@ static void check_direction(Objective *o, Span name)
 		return;
 	for (size_t i = 0; i < MIN(name.size, sizeof folded - 1); i++)
 		folded[i] = (char)(labelled ? tolower((unsigned char)name.data[i]) : name.data[i]);
-	const bool lower = mentions(span_of(folded), lower_is_better);
-	const bool higher =
-		mentions(span_of(folded), higher_is_better) || (labelled && ends_in_word(name, higher_words));
+	const bool lower = mentions(span_of(folded), lower_is_better) || ends_in_word(name, lower_metrics);
+	const bool higher = mentions(span_of(folded), higher_is_better) || ends_in_word(name, higher_metrics) ||
+	                    (labelled && ends_in_word(name, higher_words));
 
 	if (o->goal->maximise && lower && !higher)
 		doubt(o, string_printf("lower %.*s is better: drop --maximise, or choose %s --%s", SPAN_SHOWN(name),

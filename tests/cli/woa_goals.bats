@@ -60,3 +60,14 @@ load woa
 	done
 	refuses 2 'cannot go with a second' woa -p x=0:1 --budget n=1:9 --and-minimise seconds -- 'echo {x} {n}'
 }
+
+@test "score's error rates are not maximised, nor NIST minimised, but a word that holds their names may be" {
+	search() {
+		woa -p x=1:3:1 --best --column "$1" "${@:2}" -- "printf 'epoch\\t$1\\n1\\t0.{x}\\n'"
+	}
+	run -1 search valid_wer --maximise
+	[[ $output == *'lower valid_wer is better'* ]]
+	run -1 search valid_nist
+	[[ $output == *'higher valid_nist is better'* ]]
+	same "$(search power --maximise)" '--x 3'
+}
