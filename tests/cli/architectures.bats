@@ -43,10 +43,10 @@ set_key() {
 
 @test "an encoder-decoder learns pairs, and beams on shared sources score what score does" {
 	printf 'a b\tone two\nb a b a b a b a b a\tthree\nb\tfour five\n' >pairs
-	for rate in bart:0.006 t5:0.03 flan-t5:0.006; do
+	for rate in bart:0.006 t5:0.01 flan-t5:0.006; do
 		kind=${rate%:*}
 		tiny_checkpoint "$kind" "$kind"
-		tune "$kind" --lr "${rate#*:}" --epochs 150 --export "$kind.out" <pairs
+		tune "$kind" --lr "${rate#*:}" --epochs 400 --export "$kind.out" <pairs
 		same "$(cut -f 1 pairs | gen tuned)" "$(cut -f 2 pairs)"
 		same "$(cut -f 1 pairs | gen "$kind.out" --beam 3 --length-penalty 0 --threads 3)" "$(cut -f 2 pairs)"
 		found=$(cut -f 1 pairs | gen tuned --beam 3 --length-penalty 0 --log-probs | awk -F '\t' '{ sum += $2 } END { print sum }')

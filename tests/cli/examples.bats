@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 load common
 load models
+load checkpoints
 
 ROOT=$BATS_TEST_DIRNAME/../..
 
@@ -24,11 +25,16 @@ in_brief() {
 	PATH=$PWD/brief:$PATH bash -euo pipefail script </dev/null
 }
 
-# The files that the examples name.
+# The files that the examples name, with tiny checkpoints for the pretrained models.
 users_files() {
-	mkdir docs
+	mkdir -p docs data/raw/models
 	facts 60 | tee {my,corpus,book,other,bios,more,notes,docs/a}.txt >/dev/null
 	{ echo Id,Text,Summary && facts 30 | awk '{ print NR ",\"" $0 " So it is.\"," $4 " of " $8 }'; } | tee {train,reviews}.csv >test.csv
+	printf '# Tea\n\nPrices fell. So did sales.\n' | tee report.md >docs/a.md
+	echo '<p>Prices fell.</p>' >page.html
+	tiny_checkpoint bart data/raw/models/bart-large-cnn
+	tiny_checkpoint t5 t5-small
+	tiny_checkpoint bert all-MiniLM-L6-v2
 	embed bios.txt >bios.tensors
 	tok -f Text,Summary train.csv | tee valid.tsv | embed >sum.tensors
 }
