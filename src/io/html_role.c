@@ -10,7 +10,7 @@ static const char boilerplate_words[] =
 	"login signin paywall promo promotion sponsor sponsored ad ads advert advertisement advertising share sharing "
 	"social comment comments reply replies related recommended trending popular teaser tags byline dateline "
 	"timestamp author bio meta metadata caption thumb credit credits gallery slideshow carousel infobox hatnote "
-        "feedback ";
+	"feedback ";
 static const char unseen_classes[] =
 	"sr-only visually-hidden visuallyhidden screen-reader-text noprint no-print hidden ";
 

@@ -13,7 +13,8 @@ GUIDE=$BATS_TEST_DIRNAME/../../man/baleen.7
 
 @test "the recipe for parallel files trains and scores" {
 	facts 40 | tee train.de test.de | cut -d ' ' -f 1-7 | tee train.en >test.en
-	sed -n 's/^\.Dl //p' "$GUIDE" | sed 's/train -o/train --epochs 1 --embedding 8 --hidden 8 -o/' | bash -e >out
+	sed -n '/^\.Sh TRANSLATING/,/^\.Sh /s/^\.Dl //p' "$GUIDE" |
+		sed 's/train -o/train --epochs 1 --embedding 8 --hidden 8 -o/' | bash -e >out
 	grep -q ^bleu out
 	same "$(cut -f 2 test.tsv)" "$(cat test.en)"
 }

@@ -41,7 +41,7 @@ uses() {
 faults() {
 	uses | sort -u | awk -F '[/ ]' 'NR == FNR { for (i = 1; i <= NF; i++) depth[$i] = NR; next }
 		$1 != $3 && !(depth[$1] && depth[$3] > depth[$1]) { print $1 "/" $2 " may not use " $3 "/" $4 }' <(echo "$LAYERS") -
-	uses | { tsort 2>&1 >/dev/null || true; }
+	uses | { tsort >/dev/null || true; } 2>&1
 	# A failure marks stdout so that the next stage refuses it, and any layer may fail.
 	symbols | awk '$2 != "U" { next }
 		$1 !~ /^cmd\/|^base\/fail$/ && $3 ~ /^(__)?(stdout|printf|puts|putchar|(sysv_)?signal|sigaction|getopt_long)(_chk)?$/ ||

@@ -250,7 +250,7 @@ TEST(unigram_keeps_its_scores_and_normaliser_through_files)
 		"tokenizer.json",
 		"{\"normalizer\": {\"type\": \"Precompiled\", \"precompiled_charsmap\": \"DAAAAAAIAAADDQAAAAAAgGIA\"},"
 		"\"pre_tokenizer\": {\"type\": \"Metaspace\", \"replacement\": \"▁\"}, \"model\": {\"unk_id\": 2, "
-	        "\"vocab\":"
+		"\"vocab\":"
 		"[[\"<pad>\", 0], [\"</s>\", 0], [\"<unk>\", 0], [\"▁\", -1], [\"a\", -1], [\"b\", -1],"
 		"[\"▁a\", -1.5000000001], [\"ab\", -1.5], [\"▁b\", -1]]}}");
 	write_file("tokenizer_config.json", "{\"tokenizer_class\": \"T5TokenizerFast\"}");
