@@ -3,17 +3,15 @@
 #include <unistd.h>
 
 #include "base/progress.h"
-#include "data/batcher.h"
-#include "data/vocabulary.h"
 #include "io/atomic_file.h"
 #include "io/output.h"
 #include "model/model_file.h"
-#include "train/checkpoint.h"
+#include "train/epoch_report.h"
 #include "train/evaluate.h"
 #include "train/mix.h"
 #include "train/redundancy.h"
 #include "train/refine.h"
-#include "train/sampled_softmax.h"
+#include "train/step.h"
 #include "train/valid_metric.h"
 
 #define GUESSING_MARGIN 0.25 /* nats, by which a very short run may drift above its start */
@@ -25,10 +23,7 @@ struct Trainer {
 	Corpus *corpus;
 	const TrainOptions *options;
 	char *checkpoint; /* NULL if there is to be none */
-	Tape tape;
-	Optimiser optimiser;
-	Batcher batcher;
-	SampledSoftmax *sampler;
+	Stepper stepper;
 	const Metric *metric; /* that chooses the epoch, or NULL for the loss */
 	TrainState run;
 	double origin;           /* the clock's reading had the run never been stopped */
@@ -41,7 +36,7 @@ static void save_checkpoint(Trainer *t)
 {
 	t->run.seconds = clock_seconds() - t->origin;
 	if (t->checkpoint)
-		checkpoint_save(t->checkpoint, t->model, &t->optimiser, &t->run, !t->checkpoint_is_ours);
+		checkpoint_save(t->checkpoint, t->model, &t->stepper.optimiser, &t->run, !t->checkpoint_is_ours);
 	t->checkpoint_is_ours = true;
 	t->saved = clock_seconds();
 }
@@ -83,53 +78,11 @@ static _Noreturn void diverge(const Trainer *t)
 /* The share of the run that is done: of its epochs, or of its time if that is more. */
 static double share_done(const Trainer *t)
 {
-	const double epochs =
-		(double)t->run.epoch + (t->run.cursor ? (double)t->run.cursor / (double)t->batcher.segments.count : 0);
+	const double epochs = (double)t->run.epoch +
+	                      (t->run.cursor ? (double)t->run.cursor / (double)t->stepper.batcher.segments.count : 0);
 	const double seconds = t->options->seconds > 0 ? (clock_seconds() - t->origin) / t->options->seconds : 0;
 
 	return MAX(epochs / t->model->training.epochs, seconds);
-}
-
-/* Adds the gradient of one direction of a batch, whose loss is a mean over its tokens or its records. */
-static void learn_from(Trainer *t, int direction, int count)
-{
-	const Model *m = t->model;
-	const Head *head = m->network.head;
-	BatchPlace place = {0};
-	double tokens = 0;
-
-	for (const Sequence *s = t->batcher.sequences[direction]; s < t->batcher.sequences[direction] + count; s++)
-		tokens += s->to - s->asked;
-	const double weight = 1 / (m->training.loss == LOSS_RECORD ? count : tokens);
-
-	for (int taken; (taken = batcher_micro_batch(&t->batcher, direction, count, &place));) {
-		tape_begin(&t->tape, true, t->tape.random, (Precision)m->training.precision);
-		Batch *b = batch_new(&t->tape, t->batcher.micro_batch, taken, m->training.dropout);
-		const Features features = model_forward(m, b);
-		const Shortlist *shortlist = sampled_softmax_draw(t->sampler, b->sequences, taken, &t->tape);
-
-		loss_stats_add(&t->run.stats,
-		               head->loss(head, &t->tape, features, positions_asked(b), shortlist, weight));
-		tape_backward(&t->tape);
-	}
-}
-
-static void train_step(Trainer *t)
-{
-	Model *m = t->model;
-	TrainState *run = &t->run;
-	const double done = share_done(t);
-	int count = 0;
-
-	t->tape.random = random_keyed(m->training.seed, ++run->step);
-	for (int direction = 0; direction < task_directions(m->network.processor.task); direction++) {
-		count = batcher_fill(&t->batcher, run->cursor, direction);
-		learn_from(t, direction, count);
-	}
-	run->cursor += (uint64_t)count;
-	if (!isfinite(run->stats.loss) ||
-	    !optimiser_step(&t->optimiser, m, run->step, done, count / (double)t->batcher.segments.count))
-		diverge(t);
 }
 
 static void train_epoch(Trainer *t)
@@ -139,15 +92,17 @@ static void train_epoch(Trainer *t)
 	char *label = string_printf("epoch %llu of %d", (unsigned long long)run->epoch + 1, t->model->training.epochs);
 	Progress progress = progress_start("tokens", 0);
 
-	batcher_shuffle(&t->batcher, run->epoch);
-	while (run->cursor < t->batcher.segments.count && !(run->cursor && share_done(t) >= 1)) {
-		train_step(t);
+	batcher_shuffle(&t->stepper.batcher, run->epoch);
+	while (run->cursor < t->stepper.batcher.segments.count && !(run->cursor && share_done(t) >= 1)) {
+		if (!stepper_step(&t->stepper, run, share_done(t)))
+			diverge(t);
 		run->epoch_seconds = clock_seconds() - start;
 		if (*t->options->stop)
 			break;
 		if (clock_seconds() - t->saved >= t->options->checkpoint_seconds)
 			save_checkpoint(t);
-		const double epoch_tokens = run->stats.count * (double)t->batcher.segments.count / (double)run->cursor;
+		const double epoch_tokens =
+			run->stats.count * (double)t->stepper.batcher.segments.count / (double)run->cursor;
 
 		progress.total = epoch_tokens * (double)((uint64_t)t->model->training.epochs - run->epoch) - before;
 		progress_show(&progress, label, run->stats.count - before);
@@ -162,30 +117,20 @@ static void write_report(const Trainer *t, Span rows)
 	output_flush(t->options->report);
 }
 
-static void report_figures(Buffer *row, LossStats stats)
-{
-	if (stats.count)
-		buffer_printf(row, "%.6f\t%.6f\t", loss_stats_mean(stats), stats.right / stats.count);
-	else
-		buffer_add(row, span_of("\t\t"));
-}
-
 static void report_epoch(Trainer *t, LossStats valid, double metric)
 {
 	TrainState *run = &t->run;
 	const size_t start = run->report.count;
-	LossStats training = run->stats;
+	EpochFigures figures = {.epoch = run->epoch,
+	                        .training = run->stats,
+	                        .valid = valid,
+	                        .training_seconds = run->epoch_seconds,
+	                        .seconds = clock_seconds() - t->origin,
+	                        .metric = t->metric,
+	                        .metric_value = metric};
 
-	training.loss *= t->corpus->pieces_per_word;
-	buffer_printf(&run->report, "%llu\t", (unsigned long long)run->epoch);
-	report_figures(&run->report, training);
-	report_figures(&run->report, valid);
-	if (run->epoch)
-		buffer_printf(&run->report, "%.0f", run->stats.count / run->epoch_seconds);
-	buffer_printf(&run->report, "\t%.2f", clock_seconds() - t->origin);
-	if (t->metric)
-		buffer_printf(&run->report, "\t%.6f", metric);
-	buffer_put(&run->report, '\n');
+	figures.training.loss *= t->corpus->pieces_per_word;
+	epoch_report_row(&run->report, &figures);
 	if (!*t->options->stop) /* after a hangup the write would fail, and the checkpoint with it */
 		write_report(t, span_skip(buffer_span(&run->report), start));
 }
@@ -210,42 +155,49 @@ static void write_snapshots(const Trainer *t)
 		}
 }
 
-/* Judges the epoch's model, which is the average if there is one, and keeps it if it is the one to keep. Before the
- * first step, that is epoch 0. A metric often stands still while the model improves, so its ties go to the later epoch.
+/* Records this epoch as the best if it is: by the metric if there is one, else by the held-out loss. With no held-out
+ * text the latest is the best. A metric often stands still while the model improves, so its ties go to the later epoch.
  */
+static bool choose_epoch(TrainState *run, LossStats valid, const Metric *metric, double metric_value)
+{
+	const double error = metric && !metric->lower_is_better ? -metric_value : metric_value;
+	const double loss = metric || !valid.count ? error : loss_stats_mean(valid);
+	const bool best =
+		!valid.count || loss < run->best_loss || (metric && loss == run->best_loss && run->best_epoch);
+
+	if (best) {
+		run->best_epoch = run->epoch;
+		run->best_loss = loss;
+	}
+	return best;
+}
+
+/* Judges the epoch's model, which is the average if there is one, and keeps it if it is the one to keep. Before the
+ * first step, that is epoch 0. */
 static void close_epoch(Trainer *t)
 {
 	Model *m = t->model;
 	TrainState *run = &t->run;
 	const NgramMix before = m->mix;
 
-	tape_free(&t->tape); /* evaluation has a tape of its own */
-	t->tape = (Tape){0};
-	optimiser_swap_average(&t->optimiser, m);
+	if (t->corpus->held_out.count)
+		stepper_release_tape(&t->stepper); /* evaluation has a tape of its own */
+	optimiser_swap_average(&t->stepper.optimiser, m);
 	mix_fit(m, t->corpus);
 	const LossStats valid = evaluate_held_out(m, t->corpus);
 
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->network.weights.values)))
 		diverge(t);
 	const double metric = t->metric ? valid_metric_value(t->metric, m, t->corpus) : 0;
-	const double error = t->metric && !t->metric->lower_is_better ? -metric : metric;
-	const double loss = t->metric || !valid.count ? error : loss_stats_mean(valid);
 
 	run->epoch += run->step > 0;
 	report_epoch(t, valid, metric);
 	write_snapshots(t);
-	const bool best =
-		!valid.count || loss < run->best_loss || (t->metric && loss == run->best_loss && run->best_epoch);
-
-	if (best) {
-		run->best_epoch = run->epoch;
-		run->best_loss = loss;
-	}
-	if (best || m->training.keep == KEEP_LAST)
+	if (choose_epoch(run, valid, t->metric, metric) || m->training.keep == KEEP_LAST)
 		mat_copy(run->kept, m->network.weights.values);
 	else
 		m->mix = before;
-	optimiser_swap_average(&t->optimiser, m);
+	optimiser_swap_average(&t->stepper.optimiser, m);
 	run->cursor = 0;
 	run->stats = (LossStats){0};
 	run->epoch_seconds = 0;
@@ -265,7 +217,7 @@ static void resume_or_start(Trainer *t)
 
 	t->checkpoint_is_ours = there && t->options->resume;
 	if (t->checkpoint_is_ours)
-		checkpoint_load(t->checkpoint, t->model, &t->optimiser, &t->run, t->options->takes_rate);
+		checkpoint_load(t->checkpoint, t->model, &t->stepper.optimiser, &t->run, t->options->takes_rate);
 	else if (there)
 		warning("starting afresh, not from %s (--resume carries on from it)", t->checkpoint);
 	else if (t->options->resume)
@@ -294,8 +246,6 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 			           m->training.epochs);
 	refine_check(m, c, o->refine);
 	const Mat weights = m->network.weights.values;
-	double *frequencies =
-		m->training.sample ? vocabulary_frequencies(c, m->network.processor.target_tokenizer->words) : NULL;
 	Trainer *t = NEW(Trainer, 1);
 
 	*t = (Trainer){
@@ -305,9 +255,7 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.checkpoint = atomic_file_is_regular(o->output) ? string_printf("%s.ckpt", o->output) : NULL,
 		.metric = o->valid_metric ? valid_metric_named(o->valid_metric, m, c) : NULL,
 		.origin = clock_seconds(),
-		.optimiser = optimiser_new(m),
-		.batcher = batcher_new(c, &m->network, m->training.batch, m->training.seed),
-		.sampler = sampled_softmax_new(frequencies, m->network.head->outputs, m->training.sample),
+		.stepper = stepper_new(m, c),
 		.run.fingerprint = hash_pair(c->fingerprint, weights_hash(weights)),
 		.run.best_loss = INFINITY,
 		.run.kept = weights_new_block(weights),
@@ -315,7 +263,6 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 	if (t->metric)
 		t->run.fingerprint = hash_pair(t->run.fingerprint, hash_span(span_of(t->metric->name)));
 	mat_copy(t->run.kept, weights);
-	free(frequencies);
 	if (m->training.epochs)
 		t->guessing_loss = guessing_loss(t);
 	resume_or_start(t);
@@ -328,10 +275,12 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 
 void trainer_run(Trainer *t)
 {
-	fprintf(t->options->report,
-	        "epoch\ttrain_loss\ttrain_accuracy\tvalid_loss\tvalid_accuracy\ttokens_per_second\tseconds%s%s\n",
-	        t->metric ? "\tvalid_" : "", t->metric ? t->metric->name : "");
-	write_report(t, buffer_span(&t->run.report));
+	Buffer rows = {0};
+
+	epoch_report_header(&rows, t->metric);
+	buffer_add(&rows, buffer_span(&t->run.report));
+	write_report(t, buffer_span(&rows));
+	free(rows.at);
 	if (t->options->fine_tunes && t->corpus->held_out.count && !t->run.step && isinf(t->run.best_loss))
 		close_epoch(t);
 	while (!finished(t)) {
@@ -379,10 +328,7 @@ void trainer_finish(Trainer *t)
 	write_model(m, t->options->output);
 	if (t->checkpoint && t->checkpoint_is_ours)
 		unlink(t->checkpoint);
-	tape_free(&t->tape);
-	optimiser_free(&t->optimiser);
-	batcher_free(&t->batcher);
-	sampled_softmax_free(t->sampler);
+	stepper_free(&t->stepper);
 	free(t->run.kept.data);
 	free(t->run.report.at);
 	free(t->checkpoint);
