@@ -1,15 +1,10 @@
 /* gen: continues or answers each line with a model. */
-#include <inttypes.h>
-
 #include "cmd/precision.h"
-#include "infer/document.h"
+#include "infer/answer_input.h"
 #include "infer/ensemble_predictor.h"
-#include "infer/generate.h"
 #include "infer/model_detect.h"
 #include "io/atomic_file.h"
-#include "io/format.h"
 #include "io/output.h"
-#include "io/reader.h"
 #include "token/template.h"
 
 static void settle(GenerateOptions *o)
@@ -50,78 +45,16 @@ static void check_kind(bool chooses_sentences)
 		fail_usage("give only one of --sentences, --words, --ratio and --scores");
 }
 
-/* A sample of the model's whole distribution cannot get stuck, and stays a true one. Labels repeat by their nature. A
- * folder with an encoder, or with a rule against repeats, is decoded by its own settings alone.
- */
-static bool needs_loop_penalty(const Predictor *p, const GenerateOptions *o)
+static GivenOptions given_options(void)
 {
-	const Sampling s = o->decoding.sampling;
-	const bool is_true_sample = s.temperature >= 1 && !s.top_k && s.top_p == 1;
-	const bool has_own_rules = o->config.folder.is_unrestricted || o->config.folder.repetition_penalty > 1;
-
-	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !cli_given("no-repeat") &&
-	       !o->config.no_repeat && !has_own_rules;
-}
-
-/* Any option that chooses a search sets aside the model's own. */
-static void take_search(Decoding *d, const GenerationConfig *config)
-{
-	const FolderDecoding *f = &config->folder;
-	const bool is_chosen = cli_given("beam") || cli_given("temperature") || d->sampling.temperature > 0;
-
-	if (!is_chosen && f->temperature > 0) {
-		d->sampling = (Sampling){.temperature = f->temperature, .top_k = f->top_k, .top_p = f->top_p};
-		d->beam = 1;
-	} else if (!is_chosen) {
-		d->beam = MAX(config->beam, d->outputs);
-	}
-	if (config->beam && !cli_given("length-penalty"))
-		d->length_penalty = config->length_penalty;
-	d->stopping = f->stopping;
-	d->forces_eos = f->forces_eos;
-}
-
-static void take_lengths(GenerateOptions *o, int given_max)
-{
-	FolderDecoding *f = &o->config.folder;
-
-	f->min_counts_prompt &= !cli_given("min-tokens");
-	f->max_counts_prompt &= !cli_given("max-tokens");
-	o->config.max_tokens = cli_given("max-tokens") ? given_max : MAX(o->config.max_tokens, o->min_tokens);
-	if (cli_given("max-tokens"))
-		o->config.max_ratio = 0;
-	if (!cli_given("min-tokens"))
-		o->min_tokens = f->min_tokens;
-}
-
-/* Fills in what the command line left open. */
-static void take_defaults(GenerateOptions *o, const Predictor *p)
-{
-	const GenerationConfig given = o->config;
-
-	o->config = generation_defaults(p);
-	take_search(&o->decoding, &o->config);
-	take_lengths(o, given.max_tokens);
-	if (cli_given("no-repeat"))
-		o->config.no_repeat = given.no_repeat;
-	if (cli_given("repetition-penalty"))
-		o->config.folder.repetition_penalty = given.folder.repetition_penalty;
-	if (o->config.folder.repetition_penalty > 1 && o->decoding.beam == 1)
-		fail_usage("a repetition_penalty of %g is followed only by a beam: give --beam 2 or more, or "
-		           "--repetition-penalty 1",
-		           o->config.folder.repetition_penalty);
-	if (!cli_given("loop-penalty") && !needs_loop_penalty(p, o))
-		o->loop_penalty = 0;
-	if (!o->summary.sentences && !o->summary.words && o->summary.ratio == 0)
-		o->summary.sentences = o->config.sentences;
-	o->summary.no_repeat = o->config.no_repeat;
-	if (summarises(p))
-		return;
-	if (!o->source_template)
-		o->source_template = p->processor->source_template;
-	if (o->context && !generation_context(p, o))
-		fail_usage("--context applies only to a pretrained model, with a source or a template");
-	o->context = generation_context(p, o);
+	return (GivenOptions){.beam = cli_given("beam"),
+	                      .temperature = cli_given("temperature"),
+	                      .length_penalty = cli_given("length-penalty"),
+	                      .min_tokens = cli_given("min-tokens"),
+	                      .max_tokens = cli_given("max-tokens"),
+	                      .no_repeat = cli_given("no-repeat"),
+	                      .repetition_penalty = cli_given("repetition-penalty"),
+	                      .loop_penalty = cli_given("loop-penalty")};
 }
 
 /* NULL for lead and textrank. */
@@ -194,123 +127,9 @@ static void show_config(GenerateOptions *o, const Option *options, bool chooses_
 		printf("early-stopping\t%s\n", o->decoding.stopping == STOP_WHEN_FULL ? "true" : "never");
 }
 
-typedef struct {
-	Generator *generator;
-	const Predictor *predictor;
-	const GenerateOptions *options;
-	bool has_advised; /* on the input, which is done once */
-} Session;
-
-static void offer_tasks(Session *s, Span line)
-{
-	const TaskPrefixes prefixes = s->options->prefixes;
-	Buffer list = {0};
-
-	if (s->has_advised || s->options->source_template || !prefixes.count || !line.size)
-		return;
-	for (size_t i = 0; i < prefixes.count; i++)
-		if (span_starts(line, prefixes.at[i]))
-			return;
-	for (size_t i = 0; i < prefixes.count; i++)
-		buffer_printf(&list, "%s'%s{}'", !i ? "" : i + 1 < prefixes.count ? ", " : " or ", prefixes.at[i]);
-	warning("the model expects its task before the text: give --template %s", buffer_string(&list));
-	s->has_advised = true;
-	free(list.at);
-}
-
-static void answer_arguments(Session *s, TextList prompts)
-{
-	for (size_t i = 0; i < prompts.count; i++) {
-		const Span prompt = span_of(prompts.at[i]);
-
-		if (utf8_valid_prefix(prompt) < prompt.size || strchr(prompts.at[i], '\n'))
-			fail_usage("a --prompt must be one line of UTF-8");
-		offer_tasks(s, prompt);
-		const char *fault = generator_add(s->generator, prompt);
-
-		if (fault)
-			fail("%s", fault);
-	}
-}
-
-#define ONE_TEXT "to answer it as one text, use: tok --whole FILE | gen ..."
-
-/* Choosing from each line of a document is of no use, but translating each may be, and so may whatever a pipe brings.
- */
-static void check_for_document(Session *s, Reader *in, const char *path)
-{
-	const bool chooses = summarises(s->predictor);
-
-	if (!chooses && !s->options->context)
-		return;
-	if (format_has_markup(format_by_name(path)))
-		fail_usage("%s has markup, and gen answers each line by itself: " ONE_TEXT, path);
-	if (s->has_advised || !starts_as_prose(reader_peek(in, 1)))
-		return;
-	if (chooses && strcmp(path, "-") != 0)
-		fail_usage("%s looks like a document, and gen answers each line by itself: " ONE_TEXT
-		           " (for its lines, give it on stdin)",
-		           path);
-	warning("%s looks like a document, and gen answers each line by itself: " ONE_TEXT, reader_name(in));
-	s->has_advised = true;
-}
-
-static void answer_file(Session *s, const char *path)
-{
-	Reader *in = is_model_folder(path) ? NULL : reader_open_file(path);
-
-	if (!in || starts_as_model(reader_peek(in, 1)))
-		fail("%s is a model, not text: gen takes one model, and then files of prompts",
-		     in ? reader_name(in) : path);
-	check_for_document(s, in, path);
-	for (Span line; reader_line(in, &line);) {
-		offer_tasks(s, line);
-		const char *fault = generator_add(s->generator, line);
-
-		if (fault)
-			reader_fail(in, "%s", fault);
-		if (!reader_ready(in))
-			generator_flush(s->generator);
-	}
-	reader_close(in);
-}
-
-static void report(const Session *s, GenerateCounts counts)
-{
-	enum { TELLING_LINES = 5 };
-
-	if (counts.parted)
-		warning("%" PRIu64
-		        " text%s longer than the %d tokens that the model reads at once, and answered in parts",
-		        counts.parted, counts.parted == 1 ? " was" : "s were", s->options->context);
-	if (counts.windowed)
-		warning("the model read only the end of %" PRIu64 " prompt%s, since its context is %d tokens",
-		        counts.windowed, counts.windowed == 1 ? "" : "s", s->predictor->processor->positions);
-	if (counts.cut)
-		warning("%" PRIu64 " of %" PRIu64
-		        " outputs reached the limit on tokens and were cut there (see --max-tokens)",
-		        counts.cut, counts.outputs);
-	if (!s->has_advised && counts.unshortened == counts.outputs && counts.outputs >= TELLING_LINES)
-		warning("no line had a sentence to leave out; if the input is a document, " ONE_TEXT);
-}
-
-static void answer(Predictor *p, const GenerateOptions *o, TextList prompts, char *const *paths)
-{
-	Session s = {.generator = generator_new(p, o, stdout), .predictor = p, .options = o};
-
-	if (prompts.count)
-		answer_arguments(&s, prompts);
-	else
-		for (char *const *path = source_paths(paths); *path; path++)
-			answer_file(&s, *path);
-	report(&s, generator_close(s.generator));
-}
-
 int main(int argc, char **argv)
 {
-	GenerateOptions o = {.decoding = {.beam = 1, .outputs = 1, .length_penalty = 1, .sampling.top_p = 1, .seed = 1},
-	                     .config.no_repeat = -1,
-	                     .loop_penalty = USUAL_LOOP_PENALTY};
+	GenerateOptions o = generate_options_start();
 	Decoding *d = &o.decoding;
 	TextList prompts = {0}, ensemble = {0};
 	const char *encoder_path = NULL;
@@ -388,11 +207,11 @@ int main(int argc, char **argv)
 		encoder_path ? embedder_of_model(encoder_path, POOL_SENTENCE, LAYER_LAST, load.precision) : NULL;
 
 	o.summary.encoder = encoder;
-	take_defaults(&o, p);
+	generate_options_complete(&o, given_options(), p);
 	if (shows_config)
 		show_config(&o, options, summarises(p));
 	else
-		answer(p, &o, prompts, operands + 1);
+		answer_input(p, &o, prompts, operands + 1, stdout);
 	if (p)
 		p->free(p);
 	embedder_free(encoder);

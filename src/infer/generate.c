@@ -10,7 +10,7 @@
 #include "token/subword_tokenizer.h"
 #include "token/template.h"
 
-enum { BATCH_TOKENS = 8192, LEAST_MAX_TOKENS = 100, USUAL_SENTENCES = 3, FEWEST_PART_TOKENS = 4 };
+enum { BATCH_TOKENS = 8192, FEWEST_PART_TOKENS = 4 };
 
 typedef struct {
 	Example example;
@@ -43,39 +43,6 @@ struct Generator {
 	Joined *joined;      /* [outputs] while the queue holds parts, or else NULL */
 	uint64_t parts;      /* of this text, so far */
 };
-
-/* A pretrained model has reason to use a long name twice, which a small model of words seldom has. */
-GenerationConfig generation_defaults(const Predictor *p)
-{
-	static const Repeats words = {.repeat = 3, .run = 0}, pieces = {.repeat = 5, .run = 1};
-
-	if (!p)
-		return (GenerationConfig){.sentences = USUAL_SENTENCES};
-	GenerationConfig config = p->generation;
-
-	if (!config.folder.has_limit)
-		config.max_tokens = MAX(config.max_tokens, LEAST_MAX_TOKENS);
-	config.free =
-		repeats_max(config.free, tokenizer_has_whole_words(p->processor->target_tokenizer) ? words : pieces);
-	return config;
-}
-
-static const char *template_of(const Predictor *p, const GenerateOptions *o)
-{
-	return o->source_template ? o->source_template : p->processor->source_template;
-}
-
-/* A decoder alone has its output in the same context, so room is left for that. */
-int generation_context(const Predictor *p, const GenerateOptions *o)
-{
-	const int positions = p->processor->positions;
-
-	if (!positions || (!task_takes_pairs(p->processor->task) && !template_of(p, o)))
-		return 0;
-	if (p->processor->task == TASK_SEQ2SEQ)
-		return o->context ? MIN(o->context, p->processor->max_words + 1) : positions;
-	return o->context ? MIN(o->context, positions) : positions - MIN(o->config.max_tokens, positions / 4);
-}
 
 static LogitRules rules_of(const Tokenizer *t, const GenerateOptions *o)
 {
@@ -288,9 +255,9 @@ const char *generator_add(Generator *g, Span line)
 	if (g->summariser)
 		return write_summary(g, text, later_fields);
 	const Processor *p = g->predictor->processor;
-	const size_t limit = (size_t)generation_context(g->predictor, g->options);
+	const size_t limit = (size_t)g->options->context;
 
-	g->pattern = template_of(g->predictor, g->options);
+	g->pattern = g->options->source_template;
 	if (limit)
 		text = document_with_stops(&g->stopped, text);
 	Example *e = read_text(g, text);

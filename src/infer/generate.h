@@ -2,24 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "infer/beam_search.h"
-#include "infer/summarise.h"
-#include "model/huggingface_generation.h"
-
-#define USUAL_LOOP_PENALTY 10.0
-
-typedef struct {
-	Decoding decoding;
-	GenerationConfig config;
-	int min_tokens;
-	double loop_penalty;
-	const char *source_template; /* or NULL for the model's own, if it has one */
-	TaskPrefixes prefixes;       /* each of which, at the start of a long text, goes before all its parts */
-	int context;                 /* the ids that a pretrained model may read at once, or 0 for its own limit */
-	SummaryOptions summary;
-	bool allow_unknown, no_prompt, log_probabilities, verbatim;
-	const char *attention_path; /* or NULL */
-} GenerateOptions;
+#include "infer/generate_options.h"
 
 typedef struct {
 	uint64_t outputs, cut; /* `cut` counts those that the limit on tokens stopped */
@@ -30,11 +13,8 @@ typedef struct {
 
 typedef struct Generator Generator;
 
-/* What the model brings, with the values that hold for every model where it brings less. p is NULL for a baseline. */
-GenerationConfig generation_defaults(const Predictor *p);
-/* The ids of a source that the model reads at once, with all that goes around it; 0 if it never reads one in parts. */
-int generation_context(const Predictor *p, const GenerateOptions *options);
-Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out); /* borrows all; p may be NULL */
+/* It borrows all three. p is NULL for a baseline, and the options are complete. */
+Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out);
 /* Queues a line, and answers the queue if it is full. Returns NULL, or what is wrong with the line. */
 const char *generator_add(Generator *g, Span line);
 /* The two steps of generator_add, for a record that is already in the ids of a model that writes text. The example

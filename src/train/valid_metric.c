@@ -70,20 +70,14 @@ static Groups group_by_source(Corpus *c, const Tokenizer *t)
 static char *write_outputs(const Model *m, Corpus *c, Groups groups, size_t stride)
 {
 	Predictor *p = network_predictor_new(m);
-	const GenerationConfig config = generation_defaults(p);
-	const GenerateOptions options = {.decoding = {.beam = MAX(config.beam, 1),
-	                                              .outputs = 1,
-	                                              .length_penalty = config.length_penalty,
-	                                              .sampling.top_p = 1},
-	                                 .config = config,
-	                                 .loop_penalty =
-	                                         task_gives_labels(p->processor->task) ? 0 : USUAL_LOOP_PENALTY};
+	GenerateOptions options = generate_options_start();
 	char *text = NULL;
 	size_t size = 0;
 	FILE *out = open_memstream(&text, &size);
 
 	if (!out)
 		fail("out of memory");
+	generate_options_complete(&options, (GivenOptions){0}, p);
 	Generator *g = generator_new(p, &options, out);
 
 	for (size_t i = 0; i < groups.count; i += stride) {
