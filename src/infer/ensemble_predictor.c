@@ -92,6 +92,15 @@ static bool same_ids(const Tokenizer *a, const Tokenizer *b)
 	return same;
 }
 
+/* Every member reads the ids that the first one's processor makes. */
+static bool same_prompts(const Processor *a, const Processor *b)
+{
+	return strcmp(a->source_template ? a->source_template : "{}", b->source_template ? b->source_template : "{}") ==
+	               0 &&
+	       a->decoder_prompt.count == b->decoder_prompt.count &&
+	       memcmp(a->decoder_prompt.ids, b->decoder_prompt.ids, (size_t)a->decoder_prompt.count * sizeof(Id)) == 0;
+}
+
 Predictor *ensemble_add(Predictor *first, const char *path, LoadOptions options)
 {
 	Predictor *added = predictor_open(path, options);
@@ -102,6 +111,8 @@ Predictor *ensemble_add(Predictor *first, const char *path, LoadOptions options)
 	if (!same_ids(a->tokenizer, b->tokenizer) || !same_ids(a->target_tokenizer, b->target_tokenizer))
 		fail("%s: the models of an ensemble need the same vocabulary: train them on one text, with other seeds",
 		     path);
+	if (!same_prompts(a, b))
+		fail("%s: the models of an ensemble need the same template, and the same tokens before a target", path);
 	Ensemble *e = NEW(Ensemble, 1);
 
 	*e = (Ensemble){.base = *first, .processor = *a, .first = first, .added = added};

@@ -70,6 +70,7 @@ amend() {
 	same "$(gen kept --max-tokens 2 --log-probs pairs 2>&1)" "$(gen plain --max-tokens 2 --log-probs typed 2>&1)"
 	embed pairs | train --init kept "${tune[@]}" -o again >/dev/null
 	same "$(settings again template)" 'say: {} !'
+	refuses 1 'plain: .* the same template' gen kept --ensemble plain -p tea
 	embed pairs >stream
 	refuses 2 'only to fine-tuning' train --template 'say: {}' -o words stream
 }
