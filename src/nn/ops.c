@@ -28,6 +28,8 @@ Tensor *linear(Tape *t, Tensor *x, Linear p)
 
 	assert(x->value.cols == (p.w->by_input ? p.w->value.rows : p.w->value.cols) &&
 	       (!p.b || p.b->value.cols == y->value.cols));
+	if (t->observe)
+		t->observe(t->observer, p.w, x->value);
 	matmul_bias(y->value, x->value, tape_forwards(t, p.w), linear_bias(p));
 	arena_release(&t->arena, mark);
 	return tape_record(t, (Node){linear_backward, y, {x, p.w, p.b}, NULL});

@@ -38,6 +38,9 @@ struct Tape {
 	bool recording; /* gradients are wanted */
 	Random random;
 	Precision precision; /* of products */
+	/* If it is set, a linear map first shows this its weight and its inputs. */
+	void (*observe)(void *observer, Tensor *w, Mat inputs);
+	void *observer;
 };
 
 #define TAPE_NEW(t, Type, count) ARENA_NEW(&(t)->arena, Type, count)
