@@ -62,10 +62,11 @@ static Main *program_named(const char *name)
 	static const struct {
 		const char *name;
 		Main *main;
-	} programs[] = {
-		{"tok", tok_main},          {"ngram", ngram_main}, {"embed", embed_main}, {"train", train_main},
-		{"gen", gen_main},          {"score", score_main}, {"range", range_main}, {"objective", objective_main},
-		{"template", template_main}};
+	} programs[] = {{"tok", tok_main},           {"ngram", ngram_main},
+	                {"embed", embed_main},       {"train", train_main},
+	                {"gen", gen_main},           {"score", score_main},
+	                {"range", range_main},       {"objective", objective_main},
+	                {"template", template_main}, {"log", log_main}};
 
 	for (size_t i = 0; i < COUNT_OF(programs); i++)
 		if (strcmp(name, programs[i].name) == 0)

@@ -3,6 +3,7 @@
 
 #include "cases.h"
 #include "search/objective.h"
+#include "search/review.h"
 #include "search/shell.h"
 
 static void check_position(const Range *r, double position)
@@ -76,4 +77,12 @@ int template_main(int argc, char **argv)
 	free(command.at);
 	free(script.at);
 	return 0;
+}
+
+/* log FILE: a search's trials, and the best of them. */
+int log_main(int argc, char **argv)
+{
+	review(stdout, argv[argc - 1], REVIEW_REPORT);
+	review(stdout, argv[argc - 1], REVIEW_BEST);
+	return fflush(stdout);
 }

@@ -32,6 +32,28 @@ make_checkpoints() {
 	echo '{"[MASK]": '$(($(grep -nxF '[MASK]' encoder/vocab.txt | cut -d : -f 1) - 1))'}' >encoder/added_tokens.json
 }
 
+# These have every optional file of settings.
+make_described_folders() {
+	local kind BATS_TEST_DIRNAME=$here/../cli BATS_FILE_TMPDIR=$PWD
+	source "$here/../cli/checkpoints.bash"
+	for kind in bart flan-t5 llama roberta distilbert; do
+		tiny_checkpoint "$kind" "$kind" F16
+	done
+	echo '{"decoder_start_token_id": 2, "forced_bos_token_id": 0, "forced_eos_token_id": 2, "num_beams": 2, "min_length": 3,
+		"max_length": 6, "no_repeat_ngram_size": 2, "length_penalty": 2.0, "early_stopping": true}' >bart/generation_config.json
+	echo '{"bos_token_id": 0, "eos_token_id": [0, 5], "do_sample": true, "temperature": 0.7, "top_k": 9, "top_p": 0.9,
+		"min_new_tokens": 1, "max_new_tokens": 3}' >llama/generation_config.json
+	sed -i '$s/}$/, "task_specific_params": {"a": {"prefix": "a:", "num_beams": 2, "max_length": 4}}}/' flan-t5/config.json
+	echo '{"mask_token": {"content": "[MASK]"}, "unk_token": "[UNK]"}' >distilbert/special_tokens_map.json
+	cp -r encoder projected
+	mkdir projected/2_Dense
+	./tiny_checkpoint dense projected/2_Dense F32 published
+	sed -i '$s/]$/, {"path": "2_Dense", "type": "sentence_transformers.models.Dense"}]/' projected/modules.json
+	echo '{"in_features": 16, "out_features": 8, "bias": true}' >projected/2_Dense/config.json
+	echo '{"max_seq_length": 12, "do_lower_case": true}' >projected/sentence_bert_config.json
+	echo '{"prompts": {"q": "a: "}, "default_prompt_name": "q", "truncate_dim": 4}' >projected/config_sentence_transformers.json
+}
+
 # Those that tests/stored lacks.
 make_samples() {
 	local packer
@@ -43,6 +65,8 @@ make_samples() {
 	printf '%s\t_\tX\t_\t_\t0\tdep\t_\t_\n' $'1-2\tdel' $'1\tde' $'2\tel' $'2.1\ta b' | sed '1i # text = del' >tagged.conllu
 	echo '{"n": NaN, "data": [{"a": {"b": [["x", "y"], ["z \ud83d"]]}, "c": [1.50, 2]}, {"c": ["A b", null]}]}' >nested.json
 	printf 'B-PER I-PER O I-LOC\tB-PER O O B-LOC\nO I-ORG\tO I-ORG\n' >entities.tsv
+	printf 'LAYER,P,R,F\n0,0.1,0.2,0.15\n1,0.3,0.4,0.35\n2,0.5,0.6,0.55\n' >baselines.csv
+	cp "$here"/../cli/woa-version-*.log .
 	cat >page.html <<-'END'
 		<!DOCTYPE html><meta charset="latin1"><header><nav><a href="/">Home</a></nav></header><main><article>
 		<h1>Tea <a href="#t">#</a></h1><p>Caf&eacute; prices fell.<sup><a href="#n">1</a></sup><br>So <b>what</b>?
@@ -82,6 +106,7 @@ scratch=$(mktemp -d)
 cp -r "$here/../stored/." "$scratch"
 cd "$scratch"
 make_checkpoints
+make_described_folders
 make_samples
 if [[ $folder ]]; then
 	fuzz
