@@ -84,17 +84,23 @@ INLINED uint32_t bits_of_float(float x)
 	return bits;
 }
 
-/* e^x = 2^n e^r with |r| <= ln(2) / 2, and e^r by its Taylor series: relative error below 4e-7. 0 below -87. */
-INLINED float vector_exp(float x)
+/* e^x = 2^n e^r with |r| <= ln(2) / 2, and e^r by its Taylor series: relative error below 4e-7. 0 below -87. x must be
+ * at most 88.
+ */
+INLINED float vector_exp_bounded(float x)
 {
 	const float rounder = 0x1.8p23f; /* adding it leaves the nearest integer in the low bits */
-	const float floored = x < -87 ? -87 : x, clamped = floored > 88 ? 88 : floored;
-	const float shifted = clamped * 1.44269504f + rounder, n = shifted - rounder;
-	const float r = clamped - n * 0.693359375f + n * 2.12194440e-4f; /* ln 2, in an exact part and the rest */
+	const float shifted = x * 1.44269504f + rounder, n = shifted - rounder;
+	const float r = x - n * 0.693359375f + n * 2.12194440e-4f; /* ln 2, in an exact part and the rest */
 	const float series =
 		1 + r * (1 + r * (1.f / 2 + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
 
 	return x < -87 ? 0 : series * float_of_bits((bits_of_float(shifted) + 127) << 23);
+}
+
+INLINED float vector_exp(float x)
+{
+	return vector_exp_bounded(x > 88 ? 88 : x);
 }
 
 /* ln x = n ln 2 + 2 atanh((m - 1) / (m + 1)) for a normal x = 2^n m, with m within a factor sqrt(2) of 1. */
