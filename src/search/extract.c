@@ -1,51 +1,14 @@
 #include "search/extract.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
 #include <ctype.h>
 #include <jansson.h>
 #include <math.h>
-#include <pcre2.h>
 
 #include "base/number.h"
 
 #define GAP " \t:=\"'([" /* what may stand between a label and its number */
 
 const char *const step_names[] = {"epoch", "step", "iteration", NULL};
-
-struct NumberPattern {
-	const char *expression;
-	pcre2_code *code;
-	pcre2_match_data *match;
-};
-
-NumberPattern *number_pattern_new(const char *expression)
-{
-	NumberPattern *p = NEW(NumberPattern, 1);
-	PCRE2_UCHAR reason[256];
-	PCRE2_SIZE offset;
-	int error;
-
-	p->expression = expression;
-	p->code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-	                        PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, &error, &offset, NULL);
-	if (!p->code) {
-		pcre2_get_error_message(error, reason, sizeof reason);
-		fail_usage("the expression '%.*s': %s", SPAN_SHOWN(span_of(expression)), (const char *)reason);
-	}
-	p->match = pcre2_match_data_create_from_pattern(p->code, NULL);
-	if (!p->match)
-		fail("out of memory");
-	return p;
-}
-
-void number_pattern_free(NumberPattern *p)
-{
-	if (!p)
-		return;
-	pcre2_match_data_free(p->match);
-	pcre2_code_free(p->code);
-	free(p);
-}
 
 static bool is_in(const char *set, char c)
 {
@@ -78,11 +41,13 @@ static size_t run_start(Span line, size_t end, const char *set, bool inside)
 }
 
 /* Without a group, 'loss: \S+' ends in the number, while 'loss' and 'recall at 5' come before it. */
-static size_t start_without_group(const NumberPattern *p, Span line, size_t start, size_t end)
+static size_t start_without_group(Span expression, Span line, Span match)
 {
-	const size_t word = MAX(start, run_start(line, end, GAP, false)), length = strlen(p->expression);
+	const size_t start = (size_t)(match.data - line.data), end = start + match.size;
+	const size_t word = MAX(start, run_start(line, end, GAP, false));
 	const bool literal =
-		end - word <= length && !memcmp(p->expression + length - (end - word), line.data + word, end - word);
+		end - word <= expression.size &&
+		span_equal(span_skip(expression, expression.size - (end - word)), span_range(line, word, end));
 	double unused;
 
 	return !literal && number_at(span_skip(line, word), &unused) ? word : end;
@@ -116,26 +81,31 @@ static Extracted read_from(Span line, size_t at)
 	return found;
 }
 
-Extracted extract_by_pattern(NumberPattern *p, Span line)
+/* The number at the first group that took part in the latest match. */
+static Extracted read_group(const Pattern *p, Span line)
 {
-	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(p->match);
+	Span group;
+
+	for (size_t number = 1; number <= pattern_group_count(p); number++)
+		if (pattern_numbered_group(p, line, number, &group))
+			return read_from(line, (size_t)(group.data - line.data));
+	return (Extracted){.kind = EXTRACT_NONE};
+}
+
+Extracted extract_by_pattern(Pattern *p, Span line)
+{
 	Extracted found = {.kind = EXTRACT_NONE};
+	Span match;
 
-	for (size_t from = 0; from < line.size; from = ends[1]) {
-		const int groups = pcre2_match(p->code, (PCRE2_SPTR)line.data, line.size, from,
-		                               PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY_ATSTART, p->match, NULL);
-		size_t group = 1;
+	for (size_t from = 0; from < line.size; from = (size_t)(match.data - line.data) + match.size) {
+		const PatternResult result = pattern_next(p, line, from, &match);
 
-		if (groups < 0)
-			return groups == PCRE2_ERROR_NOMATCH ? found : unclear("takes too long to match");
-		while (group < (size_t)groups && ends[2 * group] == PCRE2_UNSET)
-			group++;
-		Extracted next = {.kind = EXTRACT_NONE};
+		if (result != PATTERN_FOUND)
+			return result == PATTERN_ABSENT ? found : unclear("takes too long to match");
+		Extracted next = read_group(p, line);
 
-		if (groups > 1)
-			next = read_from(line, ends[2 * group]);
 		if (next.kind == EXTRACT_NONE) /* the group may be part of the label, as in '(val|test) loss' */
-			next = read_from(line, start_without_group(p, line, ends[0], ends[1]));
+			next = read_from(line, start_without_group(pattern_expression(p), line, match));
 		if (next.kind == EXTRACT_UNCLEAR)
 			return next;
 		if (next.kind == EXTRACT_NUMBER && found.kind == EXTRACT_NUMBER)

@@ -1,6 +1,6 @@
 /* extract.h: a number in a line of another program's output, found by a regular expression or by a JSON key. */
 #pragma once
-#include "base/buffer.h"
+#include "text/pattern.h"
 
 typedef struct {
 	enum { EXTRACT_NONE, EXTRACT_NUMBER, EXTRACT_UNCLEAR } kind;
@@ -12,12 +12,7 @@ typedef struct {
 
 extern const char *const step_names[]; /* NULL-terminated: what a learning curve's first column may be called */
 
-typedef struct NumberPattern NumberPattern;
-
-NumberPattern *number_pattern_new(const char *expression); /* borrowed; a bad one is bad usage, and exits */
-void number_pattern_free(NumberPattern *p);                /* NULL is allowed */
-
 /* Lines are UTF-8. The number is at the first group or, without one, at the end of the match or just after it. */
-Extracted extract_by_pattern(NumberPattern *p, Span line);
+Extracted extract_by_pattern(Pattern *p, Span line);
 /* From the object that starts at the line's first brace. Dots in the key lead into inner objects. */
 Extracted extract_by_key(const char *key, Span line);

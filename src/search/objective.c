@@ -192,7 +192,7 @@ static Extracted extract(Objective *o, Span line)
 	if (o->goal->source == SOURCE_KEY)
 		return extract_by_key(o->goal->name, line);
 	if (!o->pattern)
-		o->pattern = number_pattern_new(o->goal->name);
+		o->pattern = pattern_new(span_of(o->goal->name), false);
 	return extract_by_pattern(o->pattern, line);
 }
 
@@ -298,5 +298,5 @@ void objective_free(Objective *o)
 	free(o->header.at);
 	free(o->curve.lowest.at);
 	free(o->doubt);
-	number_pattern_free(o->pattern);
+	pattern_free(o->pattern);
 }

@@ -12,11 +12,11 @@
 /* Start with {.goal = g}. */
 typedef struct {
 	const Goal *goal;
-	bool trusted;           /* the goal's direction is not checked against its name */
-	NumberPattern *pattern; /* once it is needed */
-	Buffer line;            /* so far */
-	Buffer heading;         /* a line with tabs and no number: a header, if a row follows it */
-	Buffer header;          /* of the current report */
+	bool trusted;     /* the goal's direction is not checked against its name */
+	Pattern *pattern; /* once it is needed */
+	Buffer line;      /* so far */
+	Buffer heading;   /* a line with tabs and no number: a header, if a row follows it */
+	Buffer header;    /* of the current report */
 	size_t reports, width, rows;
 	size_t column; /* `width` if the report lacks it */
 	double lowest;

@@ -129,7 +129,7 @@ void problem_parse(Problem *p, TextList ranges, const char *budget, TextList sta
 	for (const Goal *g = p->goals; g < p->goals + MAX_GOALS && (g == p->goals || g->name); g++) {
 		require_utf8(g->name ? g->name : "", "an objective's name");
 		if (g->source == SOURCE_PATTERN)
-			number_pattern_free(number_pattern_new(g->name)); /* so that a bad one is refused at once */
+			pattern_free(pattern_new(span_of(g->name), false)); /* to refuse a bad one at once */
 	}
 	p->ranges = NEW(Range, ranges.count + 1);
 	for (size_t i = 0; i < ranges.count; i++)

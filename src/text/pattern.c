@@ -56,24 +56,51 @@ void pattern_free(Pattern *p)
 	free(p);
 }
 
-static Span group(const Pattern *p, Span text, size_t number)
+Span pattern_expression(const Pattern *p)
+{
+	return p->expression;
+}
+
+size_t pattern_group_count(const Pattern *p)
+{
+	return pcre2_get_ovector_count(p->match) - 1;
+}
+
+bool pattern_numbered_group(const Pattern *p, Span text, size_t number, Span *found)
 {
 	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(p->match) + 2 * number;
 
-	return ends[0] == PCRE2_UNSET ? span_of("") : (Span){text.data + ends[0], ends[1] - ends[0]};
+	if (ends[0] == PCRE2_UNSET)
+		return false;
+	*found = (Span){text.data + ends[0], ends[1] - ends[0]};
+	return true;
+}
+
+/* Returns PCRE2's status, which is negative unless there is a match. */
+static int run(Pattern *p, Span text, size_t from, uint32_t options, Span *match)
+{
+	const int status = pcre2_match(p->code, (PCRE2_SPTR)text.data, text.size, from, PCRE2_NO_UTF_CHECK | options,
+	                               p->match, p->context);
+
+	if (status >= 0)
+		pattern_numbered_group(p, text, 0, match);
+	return status;
 }
 
 bool pattern_find(Pattern *p, Span text, size_t from, Span *match)
 {
-	const int status =
-		pcre2_match(p->code, (PCRE2_SPTR)text.data, text.size, from, PCRE2_NO_UTF_CHECK, p->match, p->context);
+	const int status = run(p, text, from, 0, match);
 
-	if (status == PCRE2_ERROR_NOMATCH)
-		return false;
-	if (status < 0)
+	if (status < 0 && status != PCRE2_ERROR_NOMATCH)
 		refuse(p, status, false);
-	*match = group(p, text, 0);
-	return true;
+	return status >= 0;
+}
+
+PatternResult pattern_next(Pattern *p, Span text, size_t from, Span *match)
+{
+	const int status = run(p, text, from, PCRE2_NOTEMPTY_ATSTART, match);
+
+	return status >= 0 ? PATTERN_FOUND : status == PCRE2_ERROR_NOMATCH ? PATTERN_ABSENT : PATTERN_TOO_COSTLY;
 }
 
 Span pattern_group(const Pattern *p, Span text, const char *name)
@@ -82,8 +109,9 @@ Span pattern_group(const Pattern *p, Span text, const char *name)
 	const int entry_size = pcre2_substring_nametable_scan(p->code, (PCRE2_SPTR)name, &entry, &last);
 	Span found = span_of("");
 
+	/* An entry starts with its group's number. */
 	for (; entry_size > 0 && entry <= last && !found.size; entry += entry_size)
-		found = group(p, text, (size_t)entry[0] << 8 | entry[1]); /* an entry starts with its group's number */
+		pattern_numbered_group(p, text, (size_t)entry[0] << 8 | entry[1], &found);
 	return found;
 }
 
