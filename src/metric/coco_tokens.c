@@ -29,8 +29,11 @@ enum { LONGEST_MATCH = 500 /* bytes, so that a line takes time in step with its 
 	"<(?:[!?][A-Za-z-][^>]*|" TAG_NAME "(?: +" TAG_NAME "(?: *= *(?:'[^']*'|\"[^\"]*\"))?)* */?|/" TAG_NAME ") *>"
 #define EYE "[-^x=~<>']"
 #define STOP_BEFORE_COMMA "\\.(?<after>[,;:、])"
+#define APOSTROPHES "'`&"
+#define DIGITS "0123456789"
 
 typedef struct {
+	const char *needs; /* in ASCII text it matches only if one of these comes before the next space; or NULL */
 	const char *expression;
 	const char *token; /* in place of what matched; "" drops it */
 	bool is_abbreviation;
@@ -38,66 +41,74 @@ typedef struct {
 
 static const Rule rules[] = {
 	{.expression = "(?i:can(?<after>not)|(?:gon|wan)(?<after>na)|got(?<after>ta)|(?:lem|gim)(?<after>me))"},
-	{.expression = "(?i:'t(?<after>is|was))"},
-	{.expression = TAG},
-	{.expression = "(?i:&amp;)", .token = "&"},
-	{.expression = "(?i:&lt;)", .token = "<"},
-	{.expression = "(?i:&gt;)", .token = ">"},
-	{.expression = "(?i:&(?:quot|apos|nbsp|md|mdash|ndash);)", .token = ""},
-	{.expression = "\\[", .token = "-lsb-"},
-	{.expression = "\\]", .token = "-rsb-"},
-	{.expression = "\\{", .token = "-lcb-"},
-	{.expression = "\\}", .token = "-rcb-"},
-	{.expression = "&#[0-9]+;"},
-	{.expression = DOTTED_WORD "(?<after>" CLITIC ")"},
-	{.expression = "[A-Za-z]*[A-MO-Za-mo-z](?<after>" NEGATION ")"},
+	{.needs = "'", .expression = "(?i:'t(?<after>is|was))"},
+	{.needs = "<", .expression = TAG},
+	{.needs = "&", .expression = "(?i:&amp;)", .token = "&"},
+	{.needs = "&", .expression = "(?i:&lt;)", .token = "<"},
+	{.needs = "&", .expression = "(?i:&gt;)", .token = ">"},
+	{.needs = "&", .expression = "(?i:&(?:quot|apos|nbsp|md|mdash|ndash);)", .token = ""},
+	{.needs = "[", .expression = "\\[", .token = "-lsb-"},
+	{.needs = "]", .expression = "\\]", .token = "-rsb-"},
+	{.needs = "{", .expression = "\\{", .token = "-lcb-"},
+	{.needs = "}", .expression = "\\}", .token = "-rcb-"},
+	{.needs = "&", .expression = "&#[0-9]+;"},
+	{.needs = APOSTROPHES, .expression = DOTTED_WORD "(?<after>" CLITIC ")"},
+	{.needs = APOSTROPHES, .expression = "[A-Za-z]*[A-MO-Za-mo-z](?<after>" NEGATION ")"},
 	{.expression = DOTTED_WORD},
-	{.expression = "[A-HJ-XZn]" ANY_APOSTROPHE "\\p{L}{2,}"},
-	{.expression = "\\p{L}+[aeiouyAEIOUY]" ANY_APOSTROPHE "[aeiouA-Z]\\p{L}*"},
-	{.expression =
+	{.needs = APOSTROPHES, .expression = "[A-HJ-XZn]" ANY_APOSTROPHE "\\p{L}{2,}"},
+	{.needs = APOSTROPHES, .expression = "\\p{L}+[aeiouyAEIOUY]" ANY_APOSTROPHE "[aeiouA-Z]\\p{L}*"},
+	{.needs = APOSTROPHES,
+         .expression =
                  "(?i:" APOSTROPHE "(?:n" APOSTROPHE "|em|till?|cause|[2-9]0s)|(?:dunkin|somethin|ol|[ldj])" APOSTROPHE
                  "|cont'd\\.|nor'easter|c'mon|e'er|s'mores|ev'ry|li'l|nat'l|cap'n|c'est|o" ANY_APOSTROPHE "o)"},
-	{.expression = "[yY]" APOSTROPHE "(?<after>\\p{L})|" APOSTROPHE "[0-9]{2}(?<after>\\s|$)|'[nN](?=\\s|$)|’[nN]"},
-	{.expression = "(?i:https?://[^\\s\"<>|(){}]+[^\\s\"<>|.!?(){},-])"},
-	{.expression = "(?:(?i:www)\\.(?:[^\\s\"<>|.!?(){},]++\\.)+[A-Za-z]{2,4}|(?:[^\\s\"`'<>|.!?(){}$,-_]++\\.)+"
+	{.needs = APOSTROPHES,
+         .expression = "[yY]" APOSTROPHE "(?<after>\\p{L})|" APOSTROPHE "[0-9]{2}(?<after>\\s|$)|'[nN](?=\\s|$)|’[nN]"},
+	{.needs = ":", .expression = "(?i:https?://[^\\s\"<>|(){}]+[^\\s\"<>|.!?(){},-])"},
+	{.needs = ".",
+         .expression = "(?:(?i:www)\\.(?:[^\\s\"<>|.!?(){},]++\\.)+[A-Za-z]{2,4}|(?:[^\\s\"`'<>|.!?(){}$,-_]++\\.)+"
                        "(?i:com|net|org|edu))(?:/" URL_PATH ")?"},
-	{.expression = "<?[A-Za-z0-9][^\\s\"<>|(){}]*@(?:[^\\s\"<>|(){}.]++\\.)*[^\\s\"<>|(){}.]+>?"},
-	{.expression = "@[A-Za-z_][A-Za-z0-9_]*|#" LETTER "+"},
-	{.expression = CLITIC "(?<after>[^A-Za-z]|$)|’(?i:[msd]|re|ve|ll)|" NEGATION},
-	{.expression = "\\d{1,2}[-/]\\d{1,2}[-/]\\d{2,4}"},
-	{.expression = "[-+]?(?:\\d*(?:[.:,]\\d+)+|\\d+)|[⁺⁻₊₋]?(?:[⁰¹²³⁴-⁹]+|[₀-₉]+)"},
-	{.expression = "(?:\\d{1,4}[- ])?\\d{1,4}(?:\\\\?/|⁄)\\d{1,4}"},
-	{.expression = "(?i:-[lr][rcs]b-|pro-|anti-|s&p-500|s&ls|c\\+\\+|[cf]#)|[A-Z]*\\$"},
-	{.expression = SLASHED_PART "(?:\\\\?/" SLASHED_PART "){1,2}"},
+	{.needs = "@", .expression = "<?[A-Za-z0-9][^\\s\"<>|(){}]*@(?:[^\\s\"<>|(){}.]++\\.)*[^\\s\"<>|(){}.]+>?"},
+	{.needs = "@#", .expression = "@[A-Za-z_][A-Za-z0-9_]*|#" LETTER "+"},
+	{.needs = APOSTROPHES, .expression = CLITIC "(?<after>[^A-Za-z]|$)|’(?i:[msd]|re|ve|ll)|" NEGATION},
+	{.needs = "-/", .expression = "\\d{1,2}[-/]\\d{1,2}[-/]\\d{2,4}"},
+	{.needs = DIGITS, .expression = "[-+]?(?:\\d*(?:[.:,]\\d+)+|\\d+)|[⁺⁻₊₋]?(?:[⁰¹²³⁴-⁹]+|[₀-₉]+)"},
+	{.needs = DIGITS, .expression = "(?:\\d{1,4}[- ])?\\d{1,4}(?:\\\\?/|⁄)\\d{1,4}"},
+	{.needs = "-&+#$", .expression = "(?i:-[lr][rcs]b-|pro-|anti-|s&p-500|s&ls|c\\+\\+|[cf]#)|[A-Z]*\\$"},
+	{.needs = "/", .expression = SLASHED_PART "(?:\\\\?/" SLASHED_PART "){1,2}"},
 	/* Abbreviations that may end a sentence; a letter that does; those that lead to a name, and to a number. */
-	{.is_abbreviation = true,
+	{.needs = ".",
+         .is_abbreviation = true,
          .expression =
                  "(?:(?i:al|ala|apr|ariz|assn|aug|bancorp|bhd|bldg|blvd|bros|calif|co|colo|conn|corp|cos|ct|dak|dec|"
                  "esq|est|etc|ext|feb|fla|fri|ga|inc|ind|intl|jan|jr|jul|jun|kans?|ky|ltd|mar|md|mich|minn|mo|mon|"
                  "mont|neb|nev|nov|oct|okla|penn|plc|rd|rt|sept?|seq|sq|sr|sys|tel|tenn|thu|thurs|tues?|univ|va|vt|"
                  "wed|wisc?|wyo|(?:ed|ph)\\.d)|(?=[A-Z])(?i:ark|az|del|ill|la|mass|miss|ore|pa|tex|wash)|"
                  "[Pp]?[Pp]t[ey]s?)\\.(?<after>.{0,2})"},
-	{.is_abbreviation = true,
+	{.needs = ".",
+         .is_abbreviation = true,
          .expression = "[A-Za-z](?<after>\\.\\s+(?=[A-Z<])(?:(?i:a|about|according|additionally|after|an|as|at|but|"
                        "earlier|he|her|"
                        "here|however|if|in|it|last|many|more|mr\\.|ms\\.|now|once|one|other|our|she|since|so|some|such|"
                        "that|the|"
                        "their|then|there|these|they|this|we|what|when|while|yet|you)|" TAG ")(?:\\s|$))"},
-	{.is_abbreviation = true,
+	{.needs = ".",
+         .is_abbreviation = true,
          .expression = "(?:" INITIALS
                        "*|[Mm][ft]g|(?i:adj|adm|adv|alex|assoc|asst|attys?|ave|brig|capt|cf|cie|cmdr|col|comdr|"
                        "cpl|dept|det|drs?|elec|ens|ft|gen|govs?|hon|insp|invt|jos|lieut|lt|maj|messrs|mlle|mme|mrs?|ms|"
                        "msgr|mt|natl|pfc|ph|pres|profs?|pvt|reps?|rev|sens?|sfc|sgt|spc|ste?|supts?|treas|vs|wm))\\."},
-	{.is_abbreviation = true, .expression = "(?i:art|ca|figs?|nos?|op|pp|prop)\\.(?<after>\\s?\\d)"},
-	{.expression = DOTTED_WORD STOP_BEFORE_COMMA},
-	{.expression = "(?:" HYPHENATED "|" COMPOUND ")" STOP_BEFORE_COMMA},
-	{.expression = "(?:\\([0-9]{2,3}\\) ?|\\+{0,2}(?:[0-9]{2,4}[- ])?[0-9]{2,4}[- ])[0-9]{3,4}[- ]?[0-9]{3,5}"},
-	{.expression = "[<>]?[:;=][-o*']?[()DPdpO\\\\{@|\\[\\]](?<after>[^A-Za-z0-9]|$)|\\(" EYE "[_.]?" EYE "\\)|" EYE
+	{.needs = ".", .is_abbreviation = true, .expression = "(?i:art|ca|figs?|nos?|op|pp|prop)\\.(?<after>\\s?\\d)"},
+	{.needs = ".", .expression = DOTTED_WORD STOP_BEFORE_COMMA},
+	{.needs = ".", .expression = "(?:" HYPHENATED "|" COMPOUND ")" STOP_BEFORE_COMMA},
+	{.needs = DIGITS,
+         .expression = "(?:\\([0-9]{2,3}\\) ?|\\+{0,2}(?:[0-9]{2,4}[- ])?[0-9]{2,4}[- ])[0-9]{3,4}[- ]?[0-9]{3,5}"},
+	{.needs = ":;=(_",
+         .expression = "[<>]?[:;=][-o*']?[()DPdpO\\\\{@|\\[\\]](?<after>[^A-Za-z0-9]|$)|\\(" EYE "[_.]?" EYE "\\)|" EYE
                        "_" EYE},
-	{.expression = HYPHENATED},
+	{.needs = "-", .expression = HYPHENATED},
 	{.expression = COMPOUND},
-	{.expression = "[A-Z]+(?:(?:&amp;|[+&])[A-Z]+)+"},
-	{.expression = "-{5,}|[?!]{2,}|\\*+|(?:\\\\\\*){1,3}|@+|#+|_+|<<|>>"},
+	{.needs = "&+", .expression = "[A-Z]+(?:(?:&amp;|[+&])[A-Z]+)+"},
+	{.needs = "-?!*@#_<>", .expression = "-{5,}|[?!]{2,}|\\*+|(?:\\\\\\*){1,3}|@+|#+|_+|<<|>>"},
 	{.expression = "-{1,4}|\\.{3,5}|''|[.?!,:;\"'`‘’‛“”«»‹›–—―…\\x91-\\x94\\x96\\x97]", .token = ""},
 	/* Other symbols stand alone. What no rule takes, such as an emoji, is dropped. */
 	{.expression = "[!-~¡-¬®-¿×÷\\x80;·։־׀׃׆׳״،؛؟٪۔।॥฿‖‗‚„-‣‰-‸※‾-⁂⁄₠₤€℀-⅏⅓-⅞←-"
@@ -118,9 +129,12 @@ static const struct {
 	{"½", "1/2"},    {"¾", "3/4"},   {"⅓", "1/3"},      {"⅔", "2/3"},
 };
 
+_Static_assert(COUNT_OF(rules) <= 64, "a set of rules must fit in a word");
+
 struct CocoTokenizer {
 	char *expressions[COUNT_OF(rules)];
 	Pattern *patterns[COUNT_OF(rules)];
+	uint64_t rules_for[256], rules_for_any; /* bit i is set if the byte lets rule i match */
 	Buffer spelt;
 };
 
@@ -131,7 +145,12 @@ CocoTokenizer *coco_tokenizer_new(void)
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {
 		c->expressions[i] = string_printf("^(?:%s)", rules[i].expression);
 		c->patterns[i] = pattern_new(span_of(c->expressions[i]), false);
+		c->rules_for_any |= (uint64_t)!rules[i].needs << i;
+		for (const char *needed = rules[i].needs; needed && *needed; needed++)
+			c->rules_for[(uint8_t)*needed] |= UINT64_C(1) << i;
 	}
+	for (size_t byte = 0x80; byte < COUNT_OF(c->rules_for); byte++)
+		c->rules_for[byte] = UINT64_MAX;
 	return c;
 }
 
@@ -152,14 +171,25 @@ static void put_token(CocoTokenizer *c, Span token, Buffer *out)
 	buffer_put(out, ' ');
 }
 
+/* Sets bit i unless rule i cannot match at the start of the text. */
+static uint64_t possible_rules(const CocoTokenizer *c, Span text)
+{
+	uint64_t possible = c->rules_for_any;
+
+	for (size_t i = 0; i < text.size && text.data[i] != ' '; i++)
+		possible |= c->rules_for[(uint8_t)text.data[i]];
+	return possible;
+}
+
 /* Writes the token that starts `text`, and returns how many bytes it took. */
 static size_t take_by_rules(CocoTokenizer *c, Span text, Buffer *out)
 {
+	const uint64_t possible = possible_rules(c, text);
 	size_t longest = 0, best = 0;
 	Span match;
 
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
-		if (pattern_find(c->patterns[i], text, 0, &match) && match.size > longest) {
+		if ((possible >> i & 1) && pattern_find(c->patterns[i], text, 0, &match) && match.size > longest) {
 			longest = match.size;
 			best = i;
 		}
