@@ -70,8 +70,8 @@ static void measure_with_words(Meter *m, double *sums)
 {
 	Pair *words = m->state = m->state ? m->state : pair_new(TOKENIZE_CHRF_WORDS, m->settings->tokenize);
 
-	if (lexicon_full(&words->lexicon))
-		lexicon_free(&words->lexicon);
+	if (lexicon_full(&words->lexicon, false))
+		lexicon_clear(&words->lexicon);
 	pair_set(words, m->line->hyp, m->line->refs, m->line->ref_count);
 	measure_best(m, words, sums);
 }

@@ -5,7 +5,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a key's low byte must be a word's first");
 
-enum { KEY_BYTES = 8, BLOCK = 64, FULL_WORDS = 1 << 17, FULL_BYTES = 1 << 22 };
+enum { KEY_BYTES = 8, BLOCK = 64, CACHED_WORDS = 1 << 9, FULL_WORDS = 1 << 17, FULL_BYTES = 1 << 22 };
 
 static inline Id add_key(Lexicon *x, uint64_t key)
 {
@@ -83,17 +83,21 @@ static void add_block(Lexicon *x, const char *block, uint64_t starts, IdList *id
 	ARRAY_RESERVE(*ids, ids->count + count);
 	ARRAY_RESERVE(x->lexemes, x->lexemes.count + count);
 	Id *to = ids->at + ids->count;
+	Lexeme *lexemes = x->lexemes.at;
+	Id next = numbers.count;
 
+	/* A word is written down as new whether or not it is, since a branch on that is often mispredicted. */
 	for (size_t i = 0; i < count; i++) {
 		NumberingSlot *slot = numbering_probe(&numbers, keys[i]);
+		const Id is_new = !slot->key;
 
-		if (!slot->key) {
-			*slot = (NumberingSlot){.key = keys[i], .number = x->numbers.count++};
-			x->lexemes.at[x->lexemes.count++] = (Lexeme){.key = keys[i]};
-		}
-		to[i] = slot->number;
-		__builtin_prefetch(&x->lexemes.at[to[i]]);
+		to[i] = slot->number | (next & -is_new);
+		*slot = (NumberingSlot){.key = keys[i], .number = to[i]};
+		lexemes[next] = (Lexeme){.key = keys[i]};
+		next += is_new;
+		__builtin_prefetch(&lexemes[to[i]]);
 	}
+	x->lexemes.count = x->numbers.count = next;
 	ids->count += count;
 }
 
@@ -147,6 +151,7 @@ Id lexicon_add_stem(Lexicon *x, Id word)
 {
 	const Span text = lexicon_word(x, word);
 
+	x->has_stems = true;
 	x->scratch.count = 0;
 	buffer_add(&x->scratch, text);
 	porter_stem(&x->scratch);
@@ -177,9 +182,18 @@ void lexicon_stem_for_rouge(Lexicon *x, Id *words, size_t count)
 	}
 }
 
-bool lexicon_full(const Lexicon *x)
+bool lexicon_full(const Lexicon *x, bool is_keyed_on)
 {
-	return lexicon_size(x) >= FULL_WORDS || x->long_words.keys.count >= FULL_BYTES;
+	const size_t most = is_keyed_on || x->has_stems ? FULL_WORDS : CACHED_WORDS;
+
+	return lexicon_size(x) >= most || x->long_words.keys.count >= FULL_BYTES;
+}
+
+void lexicon_clear(Lexicon *x)
+{
+	numbering_clear(&x->numbers);
+	table_clear(&x->long_words);
+	x->lexemes.count = 0;
 }
 
 void lexicon_free(Lexicon *x)

@@ -19,6 +19,7 @@ typedef struct {
 	ARRAY(Lexeme) lexemes;
 	Table long_words;
 	Buffer scratch;
+	bool has_stems; /* one has been asked for, now or before it was cleared */
 } Lexicon;
 
 Id lexicon_add(Lexicon *x, Span word); /* which is not empty and does not lie in the lexicon */
@@ -29,8 +30,11 @@ void lexicon_add_characters(Lexicon *x, Span text, IdList *ids);
 Span lexicon_word(const Lexicon *x, Id word); /* valid until a word is added */
 Id lexicon_add_stem(Lexicon *x, Id word);
 void lexicon_stem_for_rouge(Lexicon *x, Id *words, size_t count); /* replaces each by its rouge_stem */
-/* Whether it has grown so large that a caller who streams should free it and start again. */
-bool lexicon_full(const Lexicon *x);
+/* Whether it has grown so large that a caller who streams should clear it. That is soon, so that it stays in the
+ * processor's first cache, unless clearing loses work: its stems, or the caller's own tables if it `is_keyed_on`.
+ */
+bool lexicon_full(const Lexicon *x, bool is_keyed_on);
+void lexicon_clear(Lexicon *x);
 void lexicon_free(Lexicon *x); /* leaves it empty */
 
 static inline size_t lexicon_size(const Lexicon *x)

@@ -30,6 +30,14 @@ static void release(Meter *m)
 	m->state = NULL;
 }
 
+static bool has_state_on(const Scorer *s, const Pair *p)
+{
+	for (size_t i = 0; i < s->columns.count; i++)
+		if (s->columns.at[i].meter.pair == p && s->columns.at[i].meter.state)
+			return true;
+	return false;
+}
+
 /* Starts the pair's word ids afresh, unless a metric needs them to last. This is what bounds memory. */
 static void forget_words(Scorer *s, Pair *p)
 {
@@ -39,7 +47,7 @@ static void forget_words(Scorer *s, Pair *p)
 	for (size_t i = 0; i < s->columns.count; i++)
 		if (s->columns.at[i].meter.pair == p)
 			release(&s->columns.at[i].meter);
-	lexicon_free(&p->lexicon);
+	lexicon_clear(&p->lexicon);
 }
 
 static bool too_long(const Meter *m)
@@ -64,7 +72,7 @@ const Metric *scorer_add(Scorer *s, const MetricInput *line)
 	for (Tokenization tok = 0; tok < TOKENIZE_COUNT; tok++) {
 		if (!s->pairs[tok])
 			continue;
-		if (lexicon_full(&s->pairs[tok]->lexicon))
+		if (lexicon_full(&s->pairs[tok]->lexicon, has_state_on(s, s->pairs[tok])))
 			forget_words(s, s->pairs[tok]);
 		pair_set(s->pairs[tok], line->hyp, line->refs, line->ref_count);
 	}
