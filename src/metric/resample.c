@@ -1,9 +1,13 @@
 #include "metric/resample.h"
 
-#include "base/number.h"
 #include "base/random.h"
 
-enum { GROUP_LINES = 8, WORD_LINES = 64, GROUPS = WORD_LINES / GROUP_LINES, BATCH_DRAWS = 4096, BATCH_ROWS = 256 };
+enum { GROUP_LINES = 8, WORD_LINES = 64, GROUPS = WORD_LINES / GROUP_LINES, BATCH_DRAWS = 4096 };
+enum {
+	POOL_DRAWS = 10000,  /* the most that the bootstrap makes from one pool */
+	FEWEST_DRAWS = 3000, /* that a pool is sized for */
+	FEW_GROUPS = 8,      /* adding this many to each draw costs less than doubling the groups again */
+};
 
 static const double rounding = 1e-12; /* a tie counts, whatever the order of its additions */
 
@@ -34,40 +38,137 @@ __attribute__((always_inline)) static inline void add_rows(double *total, const 
 		add_span(total, rows, count, first, 1);
 }
 
-/* Each random word picks two lines. Some are likelier than others by one part in 2^32 / lines, which no draw can show.
- */
-static void draw_with_replacement(const Scorer *s, Random random, double *total)
+/* Below `bound`, from 32 random bits. Some results are likelier than others by one part in 2^32 / bound. */
+static inline size_t random_index(Random *r, size_t bound)
 {
-	const size_t lines = s->line_count, width = s->width;
-	const double *rows[BATCH_ROWS];
+	return (random_bits(r) >> 32) * bound >> 32;
+}
 
-	memset(total, 0, width * sizeof *total);
-	for (size_t drawn = 0; drawn < lines; drawn += BATCH_ROWS) {
-		const size_t count = MIN(lines - drawn, (size_t)BATCH_ROWS);
+/* Sums over random groups of lines, all groups of one size. Every line is in them equally often. */
+typedef struct {
+	size_t count, width;
+	double *sums;    /* [count + 1, width]; the last is working space */
+	uint32_t *order; /* a permutation of the groups */
+} Pool;
 
-		for (size_t i = 0; i < count; i += 2) {
-			const uint64_t bits = random_bits(&random);
+/* Groups of one line each, with as many copies of the lines as make at least `fewest` groups. */
+static Pool pool_of_lines(const Scorer *s, const Column *c, size_t fewest)
+{
+	const size_t lines = s->line_count, width = (size_t)c->meter.metric->sum_count;
+	const size_t count = (fewest + lines - 1) / lines * lines;
+	const Pool pool = {.count = count,
+	                   .width = width,
+	                   .sums = NEW(double, (count + 1) * width),
+	                   .order = NEW(uint32_t, count)};
 
-			rows[i] = s->rows.at + ((bits >> 32) * lines >> 32) * width;
-			rows[i + 1] = s->rows.at + ((bits & UINT32_MAX) * lines >> 32) * width;
-		}
-		add_rows(total, rows, count, width);
+	for (size_t first = 0; first < count; first += lines)
+		for (size_t line = 0; line < lines; line++)
+			memcpy(pool.sums + (first + line) * width, scorer_row(s, line) + c->offset,
+			       width * sizeof *pool.sums);
+	return pool;
+}
+
+/* Doubles the groups' size: they are put in a random ring, and each is joined by the next. */
+static void pool_double(const Pool *pool, Random *r)
+{
+	const size_t width = pool->width;
+	uint32_t *order = pool->order;
+	double *first = pool->sums + pool->count * width;
+
+	for (uint32_t i = 0; i < pool->count; i++) {
+		const size_t other = random_index(r, (size_t)i + 1);
+
+		order[i] = order[other];
+		order[other] = i;
+	}
+	memcpy(first, pool->sums + order[0] * width, width * sizeof *first);
+	for (size_t i = 0; i < pool->count; i++)
+		row_add(pool->sums + order[i] * width, i + 1 < pool->count ? pool->sums + order[i + 1] * width : first,
+		        width);
+}
+
+/* Adds `taken` random groups, with replacement, to each of the `draws` rows of `totals`. */
+static void pool_draw(const Pool *pool, size_t taken, Random *r, size_t draws, double *totals)
+{
+	const double *rows[FEW_GROUPS];
+
+	for (size_t draw = 0; taken && draw < draws; draw++) {
+		for (size_t i = 0; i < taken; i++)
+			rows[i] = pool->sums + random_index(r, pool->count) * pool->width;
+		add_rows(totals + draw * pool->width, rows, taken, pool->width);
 	}
 }
 
-/* Returns [columns, draws] values. A draw takes the same lines from every system. */
+/* Each doubling is off in the groups' variance by one part in the root of their number, and those errors add up. */
+static size_t groups_needed(size_t lines, size_t draws)
+{
+	size_t groups = 1;
+
+	for (; lines > FEW_GROUPS; lines /= 2)
+		groups += MAX(draws, FEWEST_DRAWS) / 3;
+	return groups;
+}
+
+/* Sets the column's value on each of `draws` resamplings. A sum of n random lines is a sum of n / 2 random pairs, and
+ * of one more line if n is odd, and so on, so a draw takes time in step with log n. Draws share their groups, which
+ * leaves a percentile about as uncertain as with two fifths fewer draws that share nothing.
+ */
+static void draw_with_replacement(const Scorer *s, const Column *c, Random r, size_t draws, double *values)
+{
+	const Pool pool = pool_of_lines(s, c, groups_needed(s->line_count, draws));
+	double *totals = NEW(double, draws *pool.width);
+	size_t left = s->line_count;
+
+	for (; left > FEW_GROUPS; left /= 2) {
+		pool_draw(&pool, left % 2, &r, draws, totals);
+		pool_double(&pool, &r);
+	}
+	pool_draw(&pool, left, &r, draws, totals);
+	for (size_t draw = 0; draw < draws; draw++)
+		values[draw] = c->meter.metric->value(c->meter.metric, totals + draw * pool.width);
+	free(totals);
+	free(pool.sums);
+	free(pool.order);
+}
+
+/* Returns [columns, draws] values. A draw takes the same lines for every metric and system. */
 static double *bootstrap(const Scorer *s, Resampling how)
 {
 	const size_t count = (size_t)how.count;
-	double *total = NEW(double, s->width), *values = NEW(double, s->columns.count *count);
+	double *values = NEW(double, s->columns.count *count);
 
-	for (size_t draw = 0; draw < count; draw++) {
-		draw_with_replacement(s, random_keyed(how.seed, draw), total);
-		for (size_t c = 0; c < s->columns.count; c++)
-			values[c * count + draw] = column_value(&s->columns.at[c], total);
-	}
-	free(total);
+	for (size_t c = 0; c < s->columns.count; c++)
+		for (size_t first = 0; first < count; first += POOL_DRAWS)
+			draw_with_replacement(s, &s->columns.at[c], random_keyed(how.seed, first),
+			                      MIN(count - first, POOL_DRAWS), values + c * count + first);
 	return values;
+}
+
+/* The value that has `rank` others below it, by Hoare's selection, which reorders them. */
+static double ranked(double *values, size_t count, size_t rank)
+{
+	const ptrdiff_t wanted = (ptrdiff_t)rank;
+
+	for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
+		const double pivot = values[wanted];
+		ptrdiff_t i = low, j = high;
+
+		while (i <= j) {
+			while (values[i] < pivot)
+				i++;
+			while (pivot < values[j])
+				j--;
+			if (i <= j) {
+				const double kept = values[i];
+
+				values[i++] = values[j];
+				values[j--] = kept;
+			}
+		}
+		low = j < wanted ? i : low;
+		high = wanted < i ? j : high;
+	}
+	return values[rank];
 }
 
 Percentiles *resample_intervals(const Scorer *s, Resampling how)
@@ -79,10 +180,10 @@ Percentiles *resample_intervals(const Scorer *s, Resampling how)
 	for (size_t c = 0; c < s->columns.count; c++) {
 		double *own = values + c * count;
 
-		numbers_sort(own, count);
 		intervals[c] = s->columns.at[c].meter.metric->order_bound
 		                       ? (Percentiles){NAN, NAN}
-		                       : (Percentiles){own[tail], own[count - 1 - tail]};
+		                       : (Percentiles){.low = ranked(own, count, tail),
+		                                       .high = ranked(own, count, count - 1 - tail)};
 	}
 	free(values);
 	return intervals;

@@ -147,6 +147,16 @@ rougeL	1.00	rouge-score|lcs:text|measure:f|tok:ascii|case:lower|stem:porter|refs
 	same "$(tail -1 report | cut -f 4,5)" $'\t'
 }
 
+@test "the interval of sorted, rare matches is the binomial's, for odd and even numbers of lines" {
+	local lines
+	for lines in 255 1024 3001; do
+		awk -v n="$lines" 'BEGIN { for (i = 0; i < n; i++) print i < 10 ? "a\ta" : "a\tb" }' >pairs
+		score -m exact --confidence --resamples 25000 --digits 8 <pairs >report
+		near "$(column low <report) * $lines" 4.5 0.51 # 2.7% to 2.9% of resamplings have 4 matches or fewer
+		near "$(column high <report) * $lines" 16.5 0.51 # 2.5% to 2.7% have 17 or more
+	done
+}
+
 @test "a seed fixes an interval, whatever else is scored" {
 	seq 100 | awk '{ print "a b " $1 % 7 " c\ta " $1 % 3 " b " $1 % 5 }' >pairs
 	same "$(score -m chrf -c --seed 0 <pairs | tail -1)" "$(score -m rougeL,chrf -c --seed 0 <pairs | tail -1)"

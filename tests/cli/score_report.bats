@@ -46,12 +46,21 @@ bleu1.p1 bleu1.bp bleu1.ratio bleu1.hyp_len bleu1.ref_len"
 	[[ $(echo '"' | score --model model.arpa --tokens --json) == '{"line":1,"token":"\"","log_probability":-'*',"unknown":1}'* ]]
 }
 
-# With k wins among n lines and no loss, a resampling has Binomial(n, k/n) wins, whose mean is k.
-@test "the paired bootstrap of wins alone is a binomial's tail, and a system does not differ from itself" {
+# With 2 wins and 1 loss among 10 lines, a resampling's wins less losses are a sum of 10 steps of 1, -1 or 0.
+@test "the paired bootstrap is a trinomial's tail, and a system does not differ from itself" {
+	local tail
 	systems
-	printf '%s\n' a a a x x x x x a x >better
+	printf '%s\n' x a a x x x x x a x >better
+	tail=$(awk 'BEGIN {
+		p[0, 0] = 1
+		for (n = 1; n <= 10; n++)
+			for (d = -n; d <= n; d++) p[n, d] = 0.2 * p[n - 1, d - 1] + 0.1 * p[n - 1, d + 1] + 0.7 * p[n - 1, d]
+		for (d = 1; d <= 10; d++) mean += d * (p[10, d] + p[10, -d])
+		for (d = 1; d <= 10; d++) if (d - mean >= 1) tail += p[10, d] + p[10, -d]
+		print tail
+	}')
 	score -m exact --paired-bootstrap --resamples 100000 --hyp first --hyp better --hyp first ref >report
-	near "$(column p_value <report | sed -n 2p)" '1 - 0.8^10 - 10 * 0.2 * 0.8^9 - 45 * 0.2^2 * 0.8^8 - 120 * 0.2^3 * 0.8^7' 0.004
+	near "$(column p_value <report | sed -n 2p)" "$tail" 0.004
 	same "$(column p_value <report | sed -n 3p)" 1.000000
 	grep -q '|test:bootstrap|' report
 	refuses 2 'needs two --hyp' score --paired-bootstrap --hyp first ref
