@@ -67,10 +67,11 @@ language_model() {
 		embedder=(text.bilm)
 		;;
 	canblwo-default)
-		train_network "$run" tensors "$ours $epochs"
+		train_network "$run" tensors "$ours${epochs:+ $epochs}"
 		;;
 	canblwo-tuned)
-		tune "$ours"
+		train_network canblwo-default tensors "$ours"
+		tune "$ours" canblwo-default.model
 		train_network "$run" tensors "$ours $(<tuning.best) $epochs"
 		;;
 	gpt2)
@@ -107,17 +108,25 @@ train_network() {
 	stage "$1.model" {train,valid}."$2" "train $3 --valid valid.$2 --seed $SEED -o $1.model train.$2 >$1.log"
 }
 
-# tune OPTIONS: searches the ranges of SEARCH, and leaves the best trial's options in tuning.best.
+# tune OPTIONS MODEL: searches the ranges of SEARCH, and leaves the best trial's options in tuning.best.
+# Trials start at TRIAL_EPOCHS, and good ones are promoted up to the epochs of MODEL, which OPTIONS alone have made. Unless
+# WOA_OPTIONS is given, the first trial has that model's settings, so tuning cannot raise the validation loss.
 tune() {
-	local range ranges search='' tried='' hosts=''
+	local range ranges name search='' starts='' tried='' budget='' hosts='' epochs
+	stage tuning.defaults "$2" "embed --dump $2 | awk -F '\t' '\$1 == \"setting\" { print \$2 \"=\" \$NF }' >tuning.defaults"
 	read -r -a ranges <<<"$SEARCH"
 	for range in "${ranges[@]}"; do
-		search+=" -p $range" tried+=" --${range%%=*} {${range%%=*}}"
+		name=${range%%=*}
+		search+=" -p $range" tried+=" --$name {$name}" starts+=$(sed -n "/^$name=/s/^/ --start /p" tuning.defaults)
 	done
+	epochs=$(sed -n 's/^epochs=//p' tuning.defaults)
+	if ((TRIAL_EPOCHS < epochs)); then
+		budget=" --budget epochs=$TRIAL_EPOCHS:$epochs" tried+=' --epochs {epochs}'
+	fi
 	[[ -z ${SSHLOGIN-} ]] || hosts="--sshlogin '$SSHLOGIN' --transfer train.tensors --transfer valid.tensors"
 	stage tuning.best {train,valid}.tensors "
-		woa$search $WOA_OPTIONS $hosts --trials $TRIALS --seed $SEED --log tuning.jsonl --best -- \\
-			train $1 --valid valid.tensors$tried --epochs $TRIAL_EPOCHS --seed $SEED -o /dev/null train.tensors >tuning.best"
+		woa$search$budget ${WOA_OPTIONS:-${starts# }} $hosts --trials $TRIALS --seed $SEED --log tuning.jsonl --best -- \\
+			train $1 --valid valid.tensors$tried --seed $SEED -o /dev/null train.tensors >tuning.best"
 }
 
 # fine_tune RUN FOLDER WORDS SEEN-LINES OPTIONS: a pretrained model learns from a sample of the training text.
