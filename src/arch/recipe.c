@@ -6,7 +6,7 @@ enum { MAX_UNITS = 8192, MAX_REACH = 4096 };
 
 static const char *const switches[] = {"off", "on", NULL};
 static const char *const activations[] = {"relu", "tanh", "gelu", NULL};
-static const char *const cases[] = {"exact", "usual", "sentence", "title", NULL};
+static const char *const cases[] = {"exact", "usual", "sentence", "title", "learnt", NULL};
 static const char *const optimisers[] = {"adam", "sgd", NULL};
 static const char *const losses[] = {"token", "record", NULL};
 static const char *const precisions[] = {"32", "16", NULL}; /* in the order of Precision */
@@ -56,7 +56,7 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "residual", "add each part as a branch", OPT_CHOICE(&s->residual, switches)},
 		{0, "spelling", "filters over a word's bytes; 0 for none", OPT_INT(&s->spelling, 0, MAX_UNITS)},
 		{0, "features", "vectors that source features share; 0 for none", OPT_INT(&s->features, 0, 1 << 20)},
-		{0, "case", "of seq2seq's words, chosen by the input unless given", OPT_CHOICE(&s->letter_case, cases)},
+		{0, "case", "how capitals are written, by default as suits the input", OPT_CHOICE(&s->letter_case, cases)},
 		{0, "subwords", "most pieces of words to learn; 0 for whole words", OPT_INT(&s->subwords, 0, 1 << 24)},
 
 		{0, "vocab-size", "most ids, the three markers included", OPT_INT(&t->vocab_size, 4, 1 << 24)},
