@@ -37,18 +37,24 @@ typedef struct {
 } Tile;
 
 #ifdef __x86_64__
+/* With intrinsics, GCC adds into another register and moves the sum back, which takes a quarter of the loop's slots. It
+ * also loads all of A first, and runs out of registers, unless the order is fixed.
+ */
+#define ADD_INTO(sum, instruction, a, b) __asm__ volatile(instruction : "+v"(sum) : "v"(a), "v"(b))
+
 #define TILE(name) name##_avx2
 #define TILE_TARGET "avx2,fma"
 #define LANES 8
 #define VECTORS 2
-#define ADD_PAIRS(sum, a, b) _mm256_add_epi32((__m256i)(sum), _mm256_madd_epi16((__m256i)(a), (__m256i)(b)))
+#define ADD_PAIRS(sum, a, b)                                                                                           \
+	__asm__ volatile("vpaddd %1, %0, %0" : "+x"(sum) : "x"(_mm256_madd_epi16((__m256i)(a), (__m256i)(b))))
 #include "kernel/tile.h"
 
 #define TILE(name) name##_avx512
 #define TILE_TARGET "avx512f,avx512bw,avx512vnni"
 #define LANES 16
 #define VECTORS 4
-#define ADD_PAIRS(sum, a, b) _mm512_dpwssd_epi32((__m512i)(sum), (__m512i)(a), (__m512i)(b))
+#define ADD_PAIRS(sum, a, b) ADD_INTO(sum, "vpdpwssd %2, %1, %0", a, b)
 #include "kernel/tile.h"
 #endif
 

@@ -1,8 +1,8 @@
 /* tile.h: the innermost loop of a product, which holds a tile of C in registers.
  *
  * A template: matmul.c includes it once for each vector width, defining TILE(name) (which makes a name its own),
- * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile) and ADD_PAIRS(sum, a, b) (which adds the dot
- * products of pairs of 16-bit integers).
+ * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile) and ADD_PAIRS(sum, a, b) (a statement that
+ * adds the dot products of pairs of 16-bit integers).
  */
 
 typedef float TILE(Floats) __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
@@ -12,7 +12,6 @@ typedef int32_t TILE(Pairs) __attribute__((vector_size(LANES * sizeof(float)), a
 __attribute__((target(TILE_TARGET))) INLINED void
 TILE(accumulate)(TILE(Pairs) sums[][VECTORS], const Tile *t, const int rows, const bool wide, const Precision precision)
 {
-	typedef TILE(Floats) Floats;
 	typedef TILE(Pairs) Pairs;
 	const ptrdiff_t across = wide ? 0 : t->a_row_stride, strip = t->strip, along = t->a_depth_stride;
 	const float *a = t->a, *b = t->b + (precision == PRECISION_32 ? 0 : LANES * VECTORS);
@@ -35,12 +34,12 @@ TILE(accumulate)(TILE(Pairs) sums[][VECTORS], const Tile *t, const int rows, con
 
 			UNROLLED
 			for (int v = 0; v < VECTORS; v++) {
-				Pairs sum = precision == PRECISION_32
-				                    ? (Pairs)((Floats)sums[i][v] + (Floats)x * (Floats)row[v])
-				                    : (Pairs)ADD_PAIRS(sums[i][v], x, row[v]);
+				Pairs sum = sums[i][v];
 
-				/* Without this fence GCC loads all of A first, and runs out of registers. */
-				__asm__ volatile("" : "+v"(sum));
+				if (precision == PRECISION_32)
+					ADD_INTO(sum, "vfmadd231ps %2, %1, %0", x, row[v]);
+				else
+					ADD_PAIRS(sum, x, row[v]);
 				sums[i][v] = sum;
 			}
 		}
