@@ -1,16 +1,14 @@
 #include "kernel/cpu.h"
 
-#include <math.h>
 #include <omp.h>
+#include <stdlib.h>
 #ifdef __x86_64__
 #include <pmmintrin.h>
 #endif
 
 #include "base/option.h"
 #include "kernel/blas.h"
-#include "kernel/cpu_quota.h"
-
-enum { USUAL_THREADS = 16 };
+#include "kernel/threads.h"
 
 ProductPath product_path;
 
@@ -43,14 +41,6 @@ static void flush_subnormals(void)
 #endif
 }
 
-/* Part of a core gets no thread of its own: a team waits for whichever of its threads is throttled. */
-static int default_threads(void)
-{
-	if (getenv("OMP_NUM_THREADS"))
-		return MIN(omp_get_max_threads(), MAX_THREADS);
-	return (int)MAX(1, MIN(MIN(omp_get_max_threads(), USUAL_THREADS), floor(cpu_quota(""))));
-}
-
 void kernel_start(int threads)
 {
 	static const char *const names[] = {"blas", "avx2", "avx512", NULL};
@@ -63,12 +53,7 @@ void kernel_start(int threads)
 	product_path = (ProductPath)path;
 	if (product_path == PATH_BLAS)
 		blas_start();
-	omp_set_num_threads(threads ? threads : default_threads());
+	threads_start(threads);
 #pragma omp parallel
 	flush_subnormals();
-}
-
-int kernel_threads(void)
-{
-	return omp_get_max_threads();
 }
