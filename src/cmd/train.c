@@ -1,10 +1,14 @@
 /* train: a tensor stream to a model. */
 #include "cmd/cli.h"
 #include "io/atomic_file.h"
+#include "io/mpi.h"
+#include "kernel/threads.h"
 #include "model/huggingface.h"
 #include "model/registry.h"
 #include "token/template.h"
+#include "train/mpi_team.h"
 #include "train/prepare.h"
+#include "train/scaling.h"
 #include "train/trainer.h"
 
 static volatile sig_atomic_t stop_signal;
@@ -39,6 +43,54 @@ static void train(Model *m, Corpus *corpus, const TrainOptions *o)
 	trainer_finish(trainer);
 }
 
+static void train_and_export(Model *m, Corpus *corpus, const TrainOptions *o, const char *folder, const char *init)
+{
+	if (folder && !m->architecture->huggingface)
+		fail_usage("--export applies only to a pretrained model");
+	if (folder)
+		huggingface_prepare(folder, init);
+	train(m, corpus, o);
+	if (folder)
+		huggingface_export(m, folder);
+}
+
+/* A rank that does not lead passes a signal on to the leader, and works on until that has left its checkpoint. */
+static void assist(Model *m, Corpus *corpus, const WorkerOptions *w)
+{
+	handle_signals(note_signal);
+	trainer_assist(m, corpus, w);
+}
+
+/* Under a launcher the ranks are the workers, unless --workers 1 asks for separate runs. */
+static void join_ranks(WorkerOptions *w, char *const *inputs, const char *valid)
+{
+	const int ranks = mpi_launched_ranks();
+
+	if (ranks == 1 || w->count == 1)
+		return;
+	if (w->count && w->count != ranks)
+		fail_usage("--workers %d does not match the %d ranks that were launched: leave it out", w->count,
+		           ranks);
+	bool reads_stdin = valid && strcmp(valid, "-") == 0;
+
+	for (inputs = source_paths(inputs); *inputs; inputs++)
+		reads_stdin |= strcmp(*inputs, "-") == 0;
+	if (reads_stdin)
+		fail_usage("a launcher gives stdin to one rank alone: name files that every rank can read");
+	w->ranks = mpi_team_join();
+	w->count = ranks;
+	if (!w->threads && !getenv("OMP_NUM_THREADS"))
+		w->threads = 1;
+}
+
+/* Whoever sets the threads gets one worker, and so a model that does not depend on the machine's cores. */
+static void share_cores(WorkerOptions *w, const Model *m, const Corpus *c)
+{
+	if (!w->count)
+		w->count = threads_are_given() ? 1 : scaling_usual_workers(m, c, threads_cores());
+	w->threads = threads_are_given() ? kernel_threads() : MAX(1, MIN(kernel_threads(), threads_cores() / w->count));
+}
+
 static void refuse_inputs(const char *output, char *const *inputs, const char *valid)
 {
 	for (inputs = source_paths(inputs); *inputs; inputs++)
@@ -70,9 +122,10 @@ int main(int argc, char **argv)
 {
 	static const char *const presets[] = {"paper", NULL};
 	ModelRequest request = {.given = architecture_defaults(architecture_for(TASK_LM), 100000)};
-	TrainOptions o = {.report = stdout, .stop = &stop_signal, .checkpoint_seconds = 300, .refine_trials = 60};
+	TrainOptions o = {
+		.report = stdout, .workers.stop = &stop_signal, .checkpoint_seconds = 300, .refine_trials = 60};
 	const char *folder = NULL, *valid = NULL;
-	int architecture = -1, preset = -1, threads = 0;
+	int architecture = -1, preset = -1;
 	const Option own[] = {
 		{'o', "output", "where the model goes", OPT_TEXT(&o.output, "MODEL")},
 		{'m', "architecture", "chosen by the input unless given",
@@ -93,7 +146,8 @@ int main(int argc, char **argv)
 		{0, "snapshot", "also write MODEL.eN after epoch N; may be repeated", OPT_LIST(&o.snapshots, "N")},
 		{0, "refine", "then move this weight by whale search; may be repeated", OPT_LIST(&o.refine, "NAME")},
 		{0, "refine-trials", "trials of that search", OPT_INT(&o.refine_trials, 2, 1e6)},
-		{0, "threads", "threads to use (default: the cores)", OPT_INT(&threads, 1, MAX_THREADS)},
+		{0, "threads", "threads of each worker (default: its share of the cores)",
+	         OPT_INT(&o.workers.threads, 1, MAX_THREADS)},
 	};
 	Option options[COUNT_OF(own) + RECIPE_OPTIONS + 1] = {0};
 
@@ -111,18 +165,20 @@ int main(int argc, char **argv)
 	o.fine_tunes = request.init;
 	o.takes_rate = request.init && !request_gives_rate(&request);
 	template_check(request.source_template);
-	claim_output(&o, inputs, valid, request.init);
-	kernel_start(threads);
+	join_ranks(&o.workers, inputs, valid);
+	const bool leads = !o.workers.ranks || !o.workers.ranks->rank;
+
+	if (leads)
+		claim_output(&o, inputs, valid, request.init);
+	kernel_start(o.workers.threads);
 	Corpus *corpus = corpus_read(inputs, valid);
 	Model *m = prepare_model(&request, corpus);
 
-	if (folder && !m->architecture->huggingface)
-		fail_usage("--export applies only to a pretrained model");
-	if (folder)
-		huggingface_prepare(folder, request.init);
-	train(m, corpus, &o);
-	if (folder)
-		huggingface_export(m, folder);
+	share_cores(&o.workers, m, corpus);
+	if (leads)
+		train_and_export(m, corpus, &o, folder, request.init);
+	else
+		assist(m, corpus, &o.workers);
 	model_free(m);
 	corpus_free(corpus);
 	free(o.snapshots.at);

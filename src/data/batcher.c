@@ -4,11 +4,20 @@ enum { SEGMENT_WORDS = 128, LEAD_WORDS = 24, COST_PER_TEXT = 96, COST_PER_PAIR =
 enum { ATTENTION_CELLS = 1 << 21 }; /* target positions times source words, in one micro-batch */
 
 /* A part and its lead fit the context. */
-static uint32_t parts_of(const Batcher *b, Entry e)
+static uint32_t parts_of(const Network *n, Entry e)
 {
-	const uint32_t most = (uint32_t)MIN(SEGMENT_WORDS, b->network->context / 4 * 3);
+	const uint32_t most = (uint32_t)MIN(SEGMENT_WORDS, n->context / 4 * 3);
 
-	return b->network->processor.max_words == MAX_TEXT_WORDS && !e.source ? e.target / most + 1 : 1;
+	return n->processor.max_words == MAX_TEXT_WORDS && !e.source ? e.target / most + 1 : 1;
+}
+
+size_t batcher_segments(const Corpus *c, const Network *n)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < c->train.count; i++)
+		count += parts_of(n, c->train.at[i]);
+	return count;
 }
 
 Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed)
@@ -26,9 +35,12 @@ void batcher_shuffle(Batcher *b, uint64_t epoch)
 {
 	Random random = random_keyed(b->seed, hash_pair(hash_span(span_of("order")), epoch));
 
+	if (b->segments.count && b->epoch == epoch)
+		return;
+	b->epoch = epoch;
 	b->segments.count = 0;
 	for (uint32_t record = 0; record < b->corpus->train.count; record++)
-		for (uint32_t part = 0; part < parts_of(b, b->corpus->train.at[record]); part++) {
+		for (uint32_t part = 0; part < parts_of(b->network, b->corpus->train.at[record]); part++) {
 			ARRAY_PUSH(b->segments, (Segment){record, part});
 			const size_t other = random_below(&random, b->segments.count);
 
@@ -37,37 +49,91 @@ void batcher_shuffle(Batcher *b, uint64_t epoch)
 		}
 }
 
-static Sequence sequence_of(const Batcher *b, Segment segment, bool reversed, Example *e)
+/* The positions of a segment's target, of which the first `*lead` are not scored. */
+static Stretch stretch_of(const Batcher *b, Segment segment, uint32_t *lead)
 {
 	const Entry entry = b->corpus->train.at[segment.record];
-	const uint64_t predicted = entry.target + 1, parts = parts_of(b, entry);
+	const uint64_t predicted = entry.target + 1, parts = parts_of(b->network, entry);
 	const uint32_t from = (uint32_t)(predicted * segment.part / parts);
-	const uint32_t lead = MIN(from, (uint32_t)MIN(LEAD_WORDS, b->network->context / 4));
-	Sequence sequence = corpus_sequence(
-		b->corpus, &b->network->processor, entry,
-		(Stretch){from - lead, (uint32_t)(predicted * (segment.part + 1) / parts), reversed}, e);
 
-	sequence.asked += (int)lead;
-	return sequence;
+	*lead = MIN(from, (uint32_t)MIN(LEAD_WORDS, b->network->context / 4));
+	return (Stretch){.from = from - *lead, .to = (uint32_t)(predicted * (segment.part + 1) / parts)};
 }
 
 /* A batch of long records is closed early, which bounds a step's memory, unless batcher_micro_batch does that. */
-int batcher_fill(Batcher *b, size_t first, int direction)
+static BatchSize draw_cards(Batcher *b, size_t first)
 {
-	const int most = b->size, each = task_takes_pairs(b->network->processor.task) ? COST_PER_PAIR : COST_PER_TEXT;
-	Example *examples = b->examples + direction * most;
-	Sequence *sequences = b->sequences[direction];
-	int count = 0;
+	const Network *n = b->network;
+	const long limit = (long)b->size * (task_takes_pairs(n->processor.task) ? COST_PER_PAIR : COST_PER_TEXT);
+	BatchSize size = {0};
+	long total = 0;
 
-	for (long cost = 0; count < most && (cost < (long)most * each || b->network->micro_batch) &&
-	                    first + (size_t)count < b->segments.count;
-	     count++) {
-		const Sequence sequence = sequences[count] =
-			sequence_of(b, b->segments.at[first + (size_t)count], direction, &examples[count]);
+	b->cards.count = 0;
+	for (size_t i = first; i < b->segments.count && size.segments < b->size && (total < limit || n->micro_batch);
+	     i++) {
+		uint32_t lead;
+		const Segment segment = b->segments.at[i];
+		const Stretch part = stretch_of(b, segment, &lead);
+		const long source = b->corpus->train.at[segment.record].source;
+		const int fed =
+			(int)(part.to - part.from) - task_gives_labels(n->processor.task); /* labels have no eos */
+		const long cost = source + (source > 0) + (long)fed * network_row_cost(n, fed / 2);
 
-		cost += sequence.source_length + sequence.to * network_row_cost(b->network, sequence.to / 2);
+		ARRAY_PUSH(b->cards, (Card){.segment = segment, .cost = cost, .place = size.segments++});
+		size.tokens += fed - (int)lead;
+		total += cost;
 	}
-	return count;
+	return size;
+}
+
+static int costliest_first(const void *first, const void *second)
+{
+	const Card *a = first, *b = second;
+
+	return a->cost != b->cost ? (a->cost < b->cost ? 1 : -1) : a->place - b->place;
+}
+
+static int in_first_order(const void *first, const void *second)
+{
+	return ((const Card *)first)->place - ((const Card *)second)->place;
+}
+
+/* Each segment, from the costliest down, goes to the worker that has least so far. */
+BatchSize batcher_deal(Batcher *b, size_t first, int worker, int workers)
+{
+	const BatchSize size = draw_cards(b, first);
+	long *loads = NEW(long, workers);
+
+	qsort(b->cards.at, b->cards.count, sizeof(Card), costliest_first);
+	b->cards.count = 0;
+	for (int i = 0; i < size.segments; i++) {
+		int idlest = 0;
+
+		for (int other = 1; other < workers; other++)
+			idlest = loads[other] < loads[idlest] ? other : idlest;
+		loads[idlest] += b->cards.at[i].cost;
+		if (idlest == worker)
+			b->cards.at[b->cards.count++] = b->cards.at[i];
+	}
+	qsort(b->cards.at, b->cards.count, sizeof(Card), in_first_order);
+	free(loads);
+	return size;
+}
+
+int batcher_fill(Batcher *b, int direction)
+{
+	for (size_t i = 0; i < b->cards.count; i++) {
+		uint32_t lead;
+		const Segment segment = b->cards.at[i].segment;
+		Stretch part = stretch_of(b, segment, &lead);
+		Sequence *sequence = &b->sequences[direction][i];
+
+		part.reversed = direction;
+		*sequence = corpus_sequence(b->corpus, &b->network->processor, b->corpus->train.at[segment.record],
+		                            part, b->examples + direction * b->size + i);
+		sequence->asked += (int)lead;
+	}
+	return (int)b->cards.count;
 }
 
 /* Shortens a sequence to the prefixes that fit in `*rows_left` rows, from `position` on. The first of a micro-batch
@@ -140,4 +206,5 @@ void batcher_free(Batcher *b)
 	free(b->sequences[1]);
 	free(b->micro_batch);
 	free(b->segments.at);
+	free(b->cards.at);
 }

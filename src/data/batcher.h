@@ -10,22 +10,41 @@ typedef struct {
 	uint32_t record, part;
 } Segment;
 
+/* A segment of the batch in hand. */
+typedef struct {
+	Segment segment;
+	long cost;
+	int place; /* in the batch */
+} Card;
+
 typedef struct {
 	Corpus *corpus;
 	const Network *network;
 	int size; /* the most records in a batch */
 	uint64_t seed;
 	ARRAY(Segment) segments; /* in this epoch's order */
+	uint64_t epoch;
+	ARRAY(Card) cards; /* this worker's share of the batch */
 	Example *examples;
 	Sequence *sequences[2]; /* for each direction */
 	Sequence *micro_batch;
 } Batcher;
 
+size_t batcher_segments(const Corpus *c, const Network *n); /* in an epoch */
 Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed);
 void batcher_shuffle(Batcher *b, uint64_t epoch); /* by the seed and the epoch alone */
-/* Fills b->sequences[direction] from segment `first` on, and returns their number, which is the same in both
- * directions. */
-int batcher_fill(Batcher *b, size_t first, int direction);
+
+/* The size of a whole batch. */
+typedef struct {
+	int segments;
+	double tokens; /* that are predicted, in one direction */
+} BatchSize;
+
+/* Deals the batch that starts at segment `first` among the workers, so that their shares cost about the same, and keeps
+ * that of `worker`, which may be empty. It reads no text. */
+BatchSize batcher_deal(Batcher *b, size_t first, int worker, int workers);
+int batcher_fill(Batcher *b, int direction); /* b->sequences[direction] with that share; gives their number */
+
 /* How far the micro-batches of a batch have got. {0} is its start. */
 typedef struct {
 	int sequence, position;

@@ -37,6 +37,13 @@ static void list_parts(Part parts[static PARTS], const Model *m, const Optimiser
 	memcpy(parts, list, sizeof list);
 }
 
+void checkpoint_store_model(const Model *m, Mat block, const TrainState *run, FrameWriter *w)
+{
+	model_store(m, block, w);
+	if (run->workers > 1)
+		frame_put_text(w, "workers", "%d", run->workers);
+}
+
 void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run, bool back_up)
 {
 	FrameWriter *w = frame_begin(&model_format);
@@ -45,7 +52,7 @@ void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const
 	TrainState copy = *run;
 	Part parts[PARTS];
 
-	model_store(m, isinf(run->best_loss) ? m->network.weights.values : run->kept, w);
+	checkpoint_store_model(m, isinf(run->best_loss) ? m->network.weights.values : run->kept, run, w);
 	list_parts(parts, m, o, &copy);
 	for (const Part *p = parts; p < parts + PARTS; p++)
 		if (p->data)

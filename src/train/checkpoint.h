@@ -14,6 +14,7 @@ typedef struct {
 	uint64_t cursor;      /* segments done of the next */
 	uint64_t step;
 	uint64_t best_epoch;
+	int workers; /* now, which need not be as many as at the start */
 	/* Of the best epoch, or its --valid-metric signed so that lower is better. It is infinite until a model has
 	 * been judged, and NaN if it must be measured again. */
 	double best_loss;
@@ -23,6 +24,8 @@ typedef struct {
 	Mat kept;      /* the weights to be written; the model holds their n-gram shares */
 } TrainState;
 
+/* As model_store, with the number of workers if there are several. */
+void checkpoint_store_model(const Model *m, Mat block, const TrainState *run, FrameWriter *w);
 void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const TrainState *run, bool back_up);
 /* Restores all three, which are set up as for a fresh start. A checkpoint of other text or settings exits, but with
  * `takes_rate` the model takes its learning rate. */

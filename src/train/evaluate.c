@@ -36,13 +36,13 @@ static void add_scores(const Tokenizer *t, const ScoreBatch *batch, Evaluation e
 
 LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 {
-	const size_t stride = stride_for(e.records, e.most_tokens);
+	const size_t stride = stride_for(e.records, e.most_tokens) * (size_t)MAX(e.parts, 1);
 	Predictor *p = e.without_mix ? network_predictor_new(m) : mix_predictor_new(network_predictor_new(m), &m->mix);
 	ScoreBatch *batch = NEW(ScoreBatch, 1);
 	LossStats stats = {0};
 
 	for (int direction = 0; direction < task_directions(p->processor->task); direction++)
-		for (size_t next = 0; next < e.records.count;) {
+		for (size_t next = (size_t)e.part; next < e.records.count;) {
 			for (score_batch_clear(batch); !score_batch_is_full(batch, p) && next < e.records.count;
 			     next += stride) {
 				const Entry entry = e.records.at[next];
@@ -63,10 +63,17 @@ LossStats evaluate(const Model *m, Corpus *c, Evaluation e)
 	return stats;
 }
 
+LossStats evaluate_held_out_part(const Model *m, Corpus *c, int part, int parts)
+{
+	LossStats stats =
+		evaluate(m, c, (Evaluation){.records = c->held_out, .by_word = true, .part = part, .parts = parts});
+
+	if (!part)
+		stats.loss += task_directions(m->network.processor.task) * c->spelling_nats;
+	return stats;
+}
+
 LossStats evaluate_held_out(const Model *m, Corpus *c)
 {
-	LossStats stats = evaluate(m, c, (Evaluation){.records = c->held_out, .by_word = true});
-
-	stats.loss += task_directions(m->network.processor.task) * c->spelling_nats;
-	return stats;
+	return evaluate_held_out_part(m, c, 0, 1);
 }

@@ -11,7 +11,9 @@ typedef struct {
 	bool by_word; /* a word that the model cuts into subwords counts once, and is right if all of them are */
 	void (*visit)(void *context, Position at, TargetScore score); /* if not NULL, it sees each token's score */
 	void *context;
+	int part, parts; /* if there are parts, it takes every `parts`th record, from record `part` on */
 } Evaluation;
 
 LossStats evaluate(const Model *m, Corpus *c, Evaluation e); /* the unknown word is never right */
 LossStats evaluate_held_out(const Model *m, Corpus *c);      /* with what spelling.h adds: the report's figures */
+LossStats evaluate_held_out_part(const Model *m, Corpus *c, int part, int parts); /* they add up to that */

@@ -7,9 +7,9 @@
 #define EPSILON 1e-6
 #define WARM_UP 0.01 /* of the run, when there is a cooldown too */
 
-Optimiser optimiser_new(Model *m)
+Optimiser optimiser_new(Model *m, double growth)
 {
-	Optimiser o = {0};
+	Optimiser o = {.growth = growth};
 
 	weights_want_gradients(&m->network.weights);
 	if (m->training.optimiser == OPTIMISER_ADAM) {
@@ -23,39 +23,39 @@ Optimiser optimiser_new(Model *m)
 	return o;
 }
 
-static double rate_at(const TrainConfig *s, double done, double step_share)
+/* In a batch that has grown, the rate and the weight decay each grow by the square root. Adam's noise and the decay
+ * then stay as they were for each record.
+ */
+static double rate_at(const Optimiser *o, const TrainConfig *s, OptimiserStep step)
 {
-	if (s->cooldown == 0)
-		return s->lr;
-	return s->lr * MAX(0, MIN(MIN(1, (done + step_share) / WARM_UP), (1 - done) / s->cooldown));
+	const double peak = s->lr * sqrt(o->growth),
+		     warm = (step.done + step.epochs / s->epochs) / WARM_UP;
+
+	return s->cooldown == 0 ? peak : peak * MAX(0, MIN(MIN(1, warm), (1 - step.done) / s->cooldown));
 }
 
-bool optimiser_step(const Optimiser *o, Model *m, uint64_t step, double done, double epochs)
+void optimiser_step(const Optimiser *o, Model *m, OptimiserStep step)
 {
 	const TrainConfig *s = &m->training;
-	const double norm = sqrt(mat_sum_squares(m->network.weights.gradients)),
-		     rate = rate_at(s, done, epochs / s->epochs);
-	const double unbias_mean = 1 - pow(BETA1, (double)step), unbias_root = sqrt(1 - pow(BETA2, (double)step));
+	const double rate = rate_at(o, s, step), number = (double)step.number;
+	const double unbias_mean = 1 - pow(BETA1, number), unbias_root = sqrt(1 - pow(BETA2, number));
 
-	if (!isfinite(norm))
-		return false;
 	mat_update(&(Update){
-		.weights = m->network.weights.learning,
-		.gradient = m->network.weights.gradients,
-		.mean = o->mean,
-		.square = o->square,
-		.average = o->average,
-		.gradient_scale = (float)(s->clip > 0 && norm > s->clip ? s->clip / norm : 1),
+		.weights = mat_stripes(m->network.weights.learning, step.rows),
+		.gradient = mat_stripes(m->network.weights.gradients, step.rows),
+		.mean = mat_stripes(o->mean, step.rows),
+		.square = mat_stripes(o->square, step.rows),
+		.average = mat_stripes(o->average, step.rows),
+		.gradient_scale = (float)(s->clip > 0 && step.norm > s->clip ? s->clip / step.norm : 1),
 		.rate = (float)(o->mean.data ? rate * unbias_root / unbias_mean : rate),
-		.shrink = (float)(1 - rate * s->weight_decay),
+		.shrink = (float)(1 - rate * s->weight_decay * sqrt(o->growth)),
 		.beta1 = (float)BETA1,
 		.beta2 = (float)BETA2,
 		.epsilon = (float)(EPSILON * unbias_root),
 		/* Early on the average forgets faster, so that it does not cling to the random start. */
-		.average_share = o->average.data ? (float)MIN(1, MAX(epochs / s->average, 8 / (double)step)) : 0,
+		.average_share = o->average.data ? (float)MIN(1, MAX(step.epochs / s->average, 8 / number)) : 0,
 	});
 	weights_changed(&m->network.weights);
-	return true;
 }
 
 void optimiser_swap_average(const Optimiser *o, Model *m)

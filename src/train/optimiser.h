@@ -1,17 +1,24 @@
 /* optimiser.h: Adam or SGD with clipping, weight decay and a moving average of the weights. */
 #pragma once
+#include "kernel/sparse_sum.h"
 #include "model/model.h"
 
 typedef struct {
 	Mat mean, square; /* absent for SGD */
 	Mat average;      /* absent if there is none */
+	double growth;    /* the records in a step, over the batch that the settings are meant for */
 } Optimiser;
 
-Optimiser optimiser_new(Model *m); /* gives the weights their gradients */
-/* Step number `step`, from 1, with `done` of the run behind it and `epochs` of an epoch in its batch. It clears the
- * gradients. False, with the weights untouched, if they are not finite.
- */
-bool optimiser_step(const Optimiser *o, Model *m, uint64_t step, double done, double epochs);
+typedef struct {
+	uint64_t number; /* from 1 */
+	double done;     /* the share of the run that is behind it */
+	double epochs;   /* the share of an epoch that is in its batch */
+	double norm;     /* of the whole gradient, which is finite */
+	Stripes rows;    /* of the weights that learn: those that it updates, and whose gradients it clears */
+} OptimiserStep;
+
+Optimiser optimiser_new(Model *m, double growth); /* gives the weights their gradients */
+void optimiser_step(const Optimiser *o, Model *m, OptimiserStep step);
 /* Exchanges the model's weights and their average, if there is one. */
 void optimiser_swap_average(const Optimiser *o, Model *m);
 void optimiser_free(Optimiser *o);

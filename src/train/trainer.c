@@ -9,9 +9,9 @@
 #include "train/epoch_report.h"
 #include "train/evaluate.h"
 #include "train/mix.h"
+#include "train/mpi_team.h"
 #include "train/redundancy.h"
 #include "train/refine.h"
-#include "train/step.h"
 #include "train/valid_metric.h"
 
 #define GUESSING_MARGIN 0.25 /* nats, by which a very short run may drift above its start */
@@ -94,10 +94,10 @@ static void train_epoch(Trainer *t)
 
 	batcher_shuffle(&t->stepper.batcher, run->epoch);
 	while (run->cursor < t->stepper.batcher.segments.count && !(run->cursor && share_done(t) >= 1)) {
-		if (!stepper_step(&t->stepper, run, share_done(t)))
+		if (!workers_step(&t->stepper, &t->options->workers, run, share_done(t)))
 			diverge(t);
 		run->epoch_seconds = clock_seconds() - start;
-		if (*t->options->stop)
+		if (*t->options->workers.stop)
 			break;
 		if (clock_seconds() - t->saved >= t->options->checkpoint_seconds)
 			save_checkpoint(t);
@@ -131,7 +131,7 @@ static void report_epoch(Trainer *t, LossStats valid, double metric)
 
 	figures.training.loss *= t->corpus->pieces_per_word;
 	epoch_report_row(&run->report, &figures);
-	if (!*t->options->stop) /* after a hangup the write would fail, and the checkpoint with it */
+	if (!*t->options->workers.stop) /* after a hangup the write would fail, and the checkpoint with it */
 		write_report(t, span_skip(buffer_span(&run->report), start));
 }
 
@@ -144,13 +144,23 @@ static int snapshot_epoch(const char *text)
 	return epoch;
 }
 
+static void write_model(const Trainer *t, const char *path, void (*commit)(FILE *out, const char *path))
+{
+	FrameWriter *w = frame_begin(&model_format);
+	FILE *out = atomic_file_begin(path);
+
+	checkpoint_store_model(t->model, t->model->network.weights.values, &t->run, w);
+	frame_end(w, out, path);
+	commit(out, path);
+}
+
 static void write_snapshots(const Trainer *t)
 {
 	for (size_t i = 0; i < t->options->snapshots.count; i++)
 		if ((uint64_t)snapshot_epoch(t->options->snapshots.at[i]) == t->run.epoch) {
 			char *path = string_printf("%s.e%llu", t->options->output, (unsigned long long)t->run.epoch);
 
-			model_save(t->model, path);
+			write_model(t, path, atomic_file_commit);
 			free(path);
 		}
 }
@@ -184,7 +194,7 @@ static void close_epoch(Trainer *t)
 		stepper_release_tape(&t->stepper); /* evaluation has a tape of its own */
 	optimiser_swap_average(&t->stepper.optimiser, m);
 	mix_fit(m, t->corpus);
-	const LossStats valid = evaluate_held_out(m, t->corpus);
+	const LossStats valid = workers_evaluate(&t->stepper, &t->options->workers);
 
 	if (!isfinite(valid.loss) || !isfinite(mat_sum_squares(m->network.weights.values)))
 		diverge(t);
@@ -245,6 +255,8 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 			fail_usage("--snapshot %s comes after the last epoch, %d", o->snapshots.at[i],
 			           m->training.epochs);
 	refine_check(m, c, o->refine);
+	if (o->workers.ranks)
+		mpi_team_agree(o->workers.ranks, m, c->fingerprint);
 	const Mat weights = m->network.weights.values;
 	Trainer *t = NEW(Trainer, 1);
 
@@ -255,7 +267,8 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o)
 		.checkpoint = atomic_file_is_regular(o->output) ? string_printf("%s.ckpt", o->output) : NULL,
 		.metric = o->valid_metric ? valid_metric_named(o->valid_metric, m, c) : NULL,
 		.origin = clock_seconds(),
-		.stepper = stepper_new(m, c),
+		.stepper = stepper_new(m, c, o->workers.count),
+		.run.workers = o->workers.count,
 		.run.fingerprint = hash_pair(c->fingerprint, weights_hash(weights)),
 		.run.best_loss = INFINITY,
 		.run.kept = weights_new_block(weights),
@@ -281,28 +294,19 @@ void trainer_run(Trainer *t)
 	buffer_add(&rows, buffer_span(&t->run.report));
 	write_report(t, buffer_span(&rows));
 	free(rows.at);
+	workers_start(&t->stepper, &t->options->workers);
 	if (t->options->fine_tunes && t->corpus->held_out.count && !t->run.step && isinf(t->run.best_loss))
 		close_epoch(t);
 	while (!finished(t)) {
 		train_epoch(t);
-		if (*t->options->stop)
+		if (*t->options->workers.stop)
 			break;
 		close_epoch(t);
 		save_checkpoint(t);
 	}
-	if (*t->options->stop)
+	if (*t->options->workers.stop)
 		save_checkpoint(t);
-}
-
-/* A stage that was killed upstream cannot be told from the end of the text, so the model that this replaces is kept. */
-static void write_model(const Model *m, const char *path)
-{
-	FrameWriter *w = frame_begin(&model_format);
-	FILE *out = atomic_file_begin(path);
-
-	model_store(m, m->network.weights.values, w);
-	frame_end(w, out, path);
-	atomic_file_commit_with_backup(out, path);
+	workers_end(&t->stepper, &t->options->workers);
 }
 
 void trainer_finish(Trainer *t)
@@ -325,7 +329,8 @@ void trainer_finish(Trainer *t)
 		redundancy_fit(m, t->corpus);
 	if (t->corpus->held_out_of_input && t->corpus->held_out.count)
 		mix_estimate(m, t->corpus, true); /* the held-out text has done its job */
-	write_model(m, t->options->output);
+	/* A stage that was killed upstream cannot be told from the end of the text, so the earlier model is kept. */
+	write_model(t, t->options->output, atomic_file_commit_with_backup);
 	if (t->checkpoint && t->checkpoint_is_ours)
 		unlink(t->checkpoint);
 	stepper_free(&t->stepper);
@@ -333,4 +338,14 @@ void trainer_finish(Trainer *t)
 	free(t->run.report.at);
 	free(t->checkpoint);
 	free(t);
+}
+
+void trainer_assist(Model *m, Corpus *c, const WorkerOptions *o)
+{
+	mpi_team_agree(o->ranks, m, c->fingerprint);
+	Stepper stepper = stepper_new(m, c, o->count);
+
+	mix_estimate(m, c, false);
+	workers_serve(&stepper, o);
+	stepper_free(&stepper);
 }

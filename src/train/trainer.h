@@ -1,16 +1,15 @@
 /* trainer.h: the epoch loop. */
 #pragma once
-#include <signal.h>
-
 #include "base/option.h"
 #include "data/corpus.h"
 #include "model/model.h"
+#include "train/workers.h"
 
 typedef struct {
 	const char *output;
 	const char *valid_metric; /* or NULL */
 	FILE *report;
-	const volatile sig_atomic_t *stop; /* once this is not 0, the run stops after the current step */
+	WorkerOptions workers; /* once its `stop` is not 0, the run stops after the current step */
 	bool resume;
 	bool fine_tunes;           /* the starting model is judged too, as epoch 0 */
 	bool takes_rate;           /* a resumed run keeps the rate of its checkpoint, whatever the default is now */
@@ -28,3 +27,5 @@ Trainer *trainer_new(Model *m, Corpus *c, const TrainOptions *o); /* borrows all
 void trainer_run(Trainer *t);
 /* Writes the model, removes the checkpoint and frees the trainer. A network that is worse than guessing exits. */
 void trainer_finish(Trainer *t);
+/* The whole of a run for a rank of MPI that does not lead. */
+void trainer_assist(Model *m, Corpus *c, const WorkerOptions *o);
