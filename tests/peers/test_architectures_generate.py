@@ -10,7 +10,8 @@ from test_architectures import Peer
 from test_pretrained import run
 
 TOKENS = 16
-TASKS = {"t5-small": "translate English to German: ", "flan-t5-small": "Write a headline for this news: "}
+HEADLINE = "Write a headline for this news: "
+TASKS = {"t5-small": "translate English to German: ", "flan-t5-small": HEADLINE, "flan-t5-base": HEADLINE}
 
 
 def stories():
@@ -61,10 +62,10 @@ def gen(name, lines, *flags):
 
 @pytest.mark.usefixtures("data")
 @pytest.mark.parametrize("beam", [1, 4])
-@pytest.mark.parametrize("name", ["t5-small", "flan-t5-small", "bart-base"])
-def test_answers(name, beam):
+@pytest.mark.parametrize("name, count", [("t5-small", 50), ("flan-t5-small", 50), ("flan-t5-base", 10), ("bart-base", 50)])
+def test_answers(name, count, beam):
     """Titles end within the limit, and first paragraphs mostly reach it, which may be straight after a space."""
-    sources = [TASKS.get(name, "") + story[i % 2] for i, story in enumerate(stories()[:50])]
+    sources = [TASKS.get(name, "") + story[i % 2] for i, story in enumerate(stories()[:count])]
     theirs = transformers_answers(name, sources, beam)
     ours = gen(name, sources, "--beam", beam, "--max-tokens", TOKENS, "--no-repeat", 0)
     assert [line.strip() for line in ours] == theirs
