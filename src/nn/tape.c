@@ -1,9 +1,11 @@
 #include "nn/tape.h"
 
 #include "kernel/rows.h"
+#include "kernel/threads.h"
 
 void tape_begin(Tape *t, bool recording, Random random, Precision precision)
 {
+	threads_adapt();
 	arena_reset(&t->arena);
 	t->nodes.count = 0;
 	t->recording = recording;
