@@ -81,10 +81,10 @@ static void settle(JsonConfig config)
 	                                                        json_config_flag(config, "tie_word_embeddings", true)));
 }
 
-/* Its weights are several times as large as other transformers', and need larger steps. */
+/* Its weights are several times as large as other transformers', and need larger steps. One pass cannot overfit. */
 static const SizePreset presets[] = {
 	{0, SETTINGS(FINE_TUNING_SETTINGS, TRAIN(lr, 5e-4))},
-	{1000000, SETTINGS(TRAIN(batch, 32), TRAIN(epochs, 1))},
+	{1000000, SETTINGS(TRAIN(batch, 32), TRAIN(epochs, 1), TRAIN(hold_out, 0.01), TRAIN(dropout.hidden, 0))},
 	{0},
 };
 
