@@ -261,3 +261,11 @@ pooled() {
 	embed --model bert <<<a >tensors 2>>errors
 	same "$(grep -c fine-tune errors)" 0
 }
+
+@test "the manual's filter keeps just the pairs whose targets T5 can spell" {
+	tiny_checkpoint t5 t5-small
+	printf 'x = {}\ta dict\na\t<unk> wins\nb\tgood \xf0\x9f\x91\x8d\nc\td\n' >pairs.tsv
+	sed -n '/^cut -f 2 pairs.tsv/,/^\.Ed/ { /^\./d; s/\\e/\\/g; p }' "$BATS_TEST_DIRNAME/../../man/baleen-pretrained.7" | bash
+	same "$(<spellable.tsv)" $'x = {}\ta dict\nc\td'
+	embed spellable.tsv | train --init t5-small --epochs 1 --hold-out 0 -o tuned
+}
