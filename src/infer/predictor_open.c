@@ -18,10 +18,7 @@ Predictor *predictor_open(const char *path, LoadOptions options)
 		reader_close(in);
 		return p;
 	}
-	Frame *f = model_read_frame(source);
-	Model *m = model_from_frame(f, options);
+	Model *m = model_read(source, options);
 
-	frame_free(f);
-	source_close(source);
 	return mix_predictor_new(network_predictor_own(m, path), &m->mix);
 }

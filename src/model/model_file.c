@@ -121,15 +121,17 @@ Frame *model_read_frame(Source *source)
 	return f;
 }
 
-Model *model_load(const char *path, LoadOptions options)
+Model *model_read(Source *source, LoadOptions options)
 {
-	if (huggingface_is_at(path))
-		return huggingface_load(path, options);
-	Source *source = source_open(path);
 	Frame *f = model_read_frame(source);
 	Model *m = model_from_frame(f, options);
 
 	frame_free(f);
 	source_close(source);
 	return m;
+}
+
+Model *model_load(const char *path, LoadOptions options)
+{
+	return huggingface_is_at(path) ? huggingface_load(path, options) : model_read(source_open(path), options);
 }
