@@ -32,8 +32,8 @@ typedef struct {
 	ReportSettings layout;
 	TextList hyps;
 	char **operands;
-	const char *punkt, *source_template, *baselines;
-	bool tokens;
+	const char *punkt, *source_template, *baselines, *after;
+	bool tokens, running;
 	int threads, precision;
 } Request;
 
@@ -63,6 +63,15 @@ static void check_layout(const Request *r)
 		fail_usage("--paired-bootstrap compares whole files: it needs two --hyp or more, and no --lines");
 }
 
+static bool reads_stdin(char *const *paths)
+{
+	bool named = !*paths;
+
+	for (; *paths; paths++)
+		named |= strcmp(*paths, "-") == 0;
+	return named;
+}
+
 static void check(const Request *r)
 {
 	const bool model = r->settings.model && !needs_alignment(r); /* to be scored itself */
@@ -87,6 +96,10 @@ static void check(const Request *r)
 	check_layout(r);
 	if ((r->tokens || r->source_template) && !model)
 		fail_usage("--%s needs --model", r->tokens ? "tokens" : "template");
+	if (r->running && !model)
+		fail_usage("--%s needs --model", r->after ? "after" : "running");
+	if (r->after && strcmp(r->after, "-") == 0 && reads_stdin(r->operands))
+		fail_usage("--after and the text cannot both be stdin");
 	template_check(r->source_template);
 	if (model && r->hyps.count)
 		fail_usage("with --model, name the text's files without --hyp");
@@ -181,6 +194,17 @@ static void write_tokens(Likelihood *likelihood, ReportSettings layout)
 	row_writer_free(&rows);
 }
 
+/* Returns the model's part of the signature, which the caller frees. */
+static char *set_running(Likelihood *likelihood, const char *model, const char *after)
+{
+	Reader *earlier = after ? reader_open_file(after) : NULL;
+
+	likelihood_set_running(likelihood, earlier);
+	if (earlier)
+		reader_close(earlier);
+	return after ? string_printf("%s|after:%s", model, after) : string_printf("%s|text:running", model);
+}
+
 static void score_model(Request *r)
 {
 	const bool rank = !r->tokens && metric_list_needs(r->metrics, NEEDS_RANKS);
@@ -189,6 +213,9 @@ static void score_model(Request *r)
 
 	if (r->source_template)
 		likelihood_set_template(likelihood, r->source_template);
+	char *running_name = r->running ? set_running(likelihood, r->settings.model, r->after) : NULL;
+
+	r->settings.model = running_name ? running_name : r->settings.model;
 	r->settings.closed_vocabulary = likelihood_is_closed(likelihood);
 	r->settings.ignores_case = likelihood_ignores_case(likelihood);
 	if (r->tokens)
@@ -196,6 +223,7 @@ static void score_model(Request *r)
 	else
 		report_likelihood(r, likelihood, text);
 	likelihood_close(likelihood);
+	free(running_name);
 	reader_close(text);
 }
 
@@ -237,6 +265,9 @@ int main(int argc, char **argv)
 	         OPT_TEXT(&r.settings.model, "MODEL")},
 		{0, "template", "with --model, put each source in place of the {} in this",
 	         OPT_TEXT(&r.source_template, "TEXT")},
+		{0, "running", "with --model, score the lines as one text: each gains from those before it",
+	         OPT_FLAG(&r.running)},
+		{0, "after", "the same, for a text that follows this one", OPT_TEXT(&r.after, "FILE")},
 		{0, "tokens", "with --model, write each token's log-probability", OPT_FLAG(&r.tokens)},
 		{0, "layer", "BERTScore: the layer compared (default: 9 of 12)", OPT_INT(&r.settings.layer, 0, 1024)},
 		{0, "rescale", "BERTScore: rescale by this baseline file of bert-score's",
@@ -256,6 +287,7 @@ int main(int argc, char **argv)
 		names = r.settings.model ? "loss,perplexity,accuracy,unknown,perplexity-known,word-loss,word-accuracy,"
 		                           "bits-per-byte"
 		                         : "bleu";
+	r.running |= r.after != NULL;
 	r.metrics = metric_list(names);
 	check(&r);
 	name_references(&r, typed);

@@ -2,6 +2,7 @@
 
 #include "data/stream.h"
 #include "infer/predictor.h"
+#include "infer/running_predictor.h"
 #include "infer/score_batch.h"
 #include "infer/unknown_words.h"
 #include "token/features.h"
@@ -45,7 +46,8 @@ void likelihood_set_template(Likelihood *l, const char *pattern)
 	l->source_template = pattern;
 }
 
-static void take_line(Likelihood *l, Span line)
+/* Fills the batch's next example with a line that came from `in`. */
+static Example *read_example(Likelihood *l, const Reader *in, Span line)
 {
 	const Processor *p = l->predictor->processor;
 	const bool pair = task_takes_pairs(p->task);
@@ -53,9 +55,9 @@ static void take_line(Likelihood *l, Span line)
 	Span source = span_of(""), target = source;
 
 	if (pair && stream_line_fields(line) && (!span_field(&line, '\t', &source) || !line.data))
-		reader_fail(l->text, "expected a source and its target, found 1 field");
+		reader_fail(in, "expected a source and its target, found 1 field");
 	if (span_field(&line, '\t', &target) && line.data)
-		reader_fail(l->text, "too many fields: this model scores %s", pair ? "a source and its target" : "one");
+		reader_fail(in, "too many fields: this model scores %s", pair ? "a source and its target" : "one");
 	l->targets[l->batch.count].count = 0;
 	buffer_add(&l->targets[l->batch.count], target);
 	example_begin(e, p);
@@ -63,12 +65,29 @@ static void take_line(Likelihood *l, Span line)
 		example_add_source(e, template_fill(&l->filled, l->source_template, source));
 	example_add_target(e, target);
 	if (example_is_too_long(e))
-		reader_fail(l->text, "this model reads at most %d %s", p->max_words,
+		reader_fail(in, "this model reads at most %d %s", p->max_words,
 		            p->tokenizer->words ? "words" : "pieces");
 	if (task_gives_labels(p->task) && e->source.ids.count != e->target.ids.count - 1)
-		reader_fail(l->text, "%zu words have %zu labels", e->source.ids.count, e->target.ids.count - 1);
+		reader_fail(in, "%zu words have %zu labels", e->source.ids.count, e->target.ids.count - 1);
 	example_end_target(e);
-	score_batch_add(&l->batch, example_sequence(e, 1));
+	return e;
+}
+
+void likelihood_set_running(Likelihood *l, Reader *earlier)
+{
+	const Processor *p = l->predictor->processor;
+
+	if (task_takes_pairs(p->task))
+		fail_usage("running text needs a language model, and this one scores a source and its target");
+	if (!p->tokenizer->words)
+		fail_usage("a pretrained model reads a running text by itself: tok --whole --style raw puts it on one "
+		           "line");
+	l->predictor = running_predictor_new(l->predictor);
+	for (Span line; earlier && reader_line(earlier, &line);) {
+		const IdList ids = read_example(l, earlier, line)->target.ids;
+
+		running_predictor_read(l->predictor, ids.at + 1, ids.count - 1);
+	}
 }
 
 static void score_lines(Likelihood *l)
@@ -76,7 +95,7 @@ static void score_lines(Likelihood *l)
 	score_batch_clear(&l->batch);
 	l->next_score = l->next = 0;
 	for (Span line; !score_batch_is_full(&l->batch, l->predictor) && reader_line(l->text, &line);)
-		take_line(l, line);
+		score_batch_add(&l->batch, example_sequence(read_example(l, l->text, line), 1));
 	score_batch_run(&l->batch, l->predictor, l->rank);
 }
 

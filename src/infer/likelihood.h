@@ -11,6 +11,8 @@ typedef struct Likelihood Likelihood;
  */
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank);
 void likelihood_set_template(Likelihood *l, const char *pattern); /* in place of the model's own; borrowed */
+/* Before the first line: makes the lines one running text, which follows those of `earlier` unless that is NULL. */
+void likelihood_set_running(Likelihood *l, Reader *earlier);
 /* Sets the line's text and its predictions, which are valid until the next call. False at the end. */
 bool likelihood_line(Likelihood *l, MetricInput *line);
 bool likelihood_is_closed(const Likelihood *l); /* whether the model gives unknown words no probability */
