@@ -213,8 +213,7 @@ static void refuse_unspellable(const Tokenizer *t, Span target, const char *kind
 
 	if (character.size)
 		fail("%s record %td: the model's tokenizer cannot spell '%.*s' in its target: leave such records out, "
-		     "or "
-		     "start from a model of bytes, such as BART",
+		     "as baleen-pretrained(7) shows, or start from a model of bytes, such as BART",
 		     kind, number, SPAN_SHOWN(character));
 }
 
