@@ -3,10 +3,14 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "kernel/softmax.h"
 #include "kernel/transpose.h"
 
 enum { PART_COLS = 8 * INT8_STRIP /* packed at once: a run of cache lines in each row of the source */ };
 enum { EXTREME = 12 /* times the root mean square of the weights */ };
+
+#define PRIOR_SHARE 0.3f   /* of an even share, which each column of a sample is taken to have beside its own */
+#define DOMINANT_SHARE 0.1 /* of the squared length of some row of a sample */
 
 size_t int8_packed_floats(Packed b)
 {
@@ -70,8 +74,59 @@ static void keep_exact(Int8Matrix m, Packed b, int row)
 	m.scales[row] = 0;
 }
 
+/* Keeps exact the rows whose sizes are above the bound, largest first, while there is room. */
+static void keep_largest(Int8Matrix m, Packed b, float *sizes, double bound)
+{
+	for (int e = 0; e < m.exact->count; e++)
+		sizes[m.exact->rows[e]] = 0;
+	while (packed_depth(b) && m.exact->count < INT8_EXACT_ROWS) {
+		const int top = row_best(sizes, packed_depth(b));
+
+		if (!(sizes[top] > bound))
+			break;
+		keep_exact(m, b, top);
+		sizes[top] = 0;
+	}
+}
+
+/* Finds each column's share in the squared length of a row of x, once the columns are multiplied by `scales`, if there
+ * are any: its mean over the rows, and the largest.
+ */
+VECTORISED void measure_shares(float *restrict means, float *restrict peaks, Mat x, const float *scales)
+{
+	float *row = NEW(float, x.cols);
+
+	memset(means, 0, sizeof(float) * (size_t)x.cols);
+	memset(peaks, 0, sizeof(float) * (size_t)x.cols);
+	for (int i = 0; i < x.rows; i++) {
+		for (int k = 0; k < x.cols; k++)
+			row[k] = mat_row(x, i)[k] * (scales ? scales[k] : 1);
+		const float inverse = 1 / (vector_dot(row, row, x.cols) + INT8_UNSEEN);
+
+		for (int k = 0; k < x.cols; k++) {
+			means[k] += row[k] * row[k] * inverse / (float)x.rows;
+			peaks[k] = MAX(peaks[k], row[k] * row[k] * inverse);
+		}
+	}
+	free(row);
+}
+
+/* Every row of the sample counts alike, however long. A column that is small there may not be so in other texts. */
+static void fit_to_sample(Int8Matrix m, Packed b, Mat sample)
+{
+	float *means = NEW(float, sample.cols), *peaks = NEW(float, sample.cols);
+
+	measure_shares(means, peaks, sample, NULL);
+	for (int k = 0; k < sample.cols; k++)
+		m.scales[k] /= sqrtf(sqrtf(means[k] * (float)sample.cols + PRIOR_SHARE));
+	measure_shares(means, peaks, sample, m.scales);
+	keep_largest(m, b, peaks, DOMINANT_SHARE);
+	free(means);
+	free(peaks);
+}
+
 /* Sets the scales and the exact rows. */
-static void treat_outliers(Int8Matrix m, Packed b)
+static void treat_outliers(Int8Matrix m, Packed b, Mat sample)
 {
 	const int depth = packed_depth(b), part = column_part(depth);
 	float *sums = memset(m.scales, 0, sizeof(float[INT8_RUN]) * (size_t)m.runs), *peaks = NEW(float, depth);
@@ -87,16 +142,10 @@ static void treat_outliers(Int8Matrix m, Packed b)
 		total += sums[k];
 		m.scales[k] = sqrtf(sqrtf(sums[k] + INT8_UNSEEN));
 	}
-	for (*m.exact = (ExactRows){0}; depth && m.exact->count < INT8_EXACT_ROWS;) {
-		int top = 0;
-
-		for (int k = 1; k < depth; k++)
-			top = peaks[k] > peaks[top] ? k : top;
-		if (!(peaks[top] * (double)mat_size(b.source) > EXTREME * EXTREME * total))
-			break;
-		keep_exact(m, b, top);
-		peaks[top] = 0;
-	}
+	*m.exact = (ExactRows){0};
+	if (sample.rows)
+		fit_to_sample(m, b, sample);
+	keep_largest(m, b, peaks, EXTREME * EXTREME * total / (double)mat_size(b.source));
 	free(peaks);
 }
 
@@ -185,11 +234,16 @@ static void pack_part(Int8Matrix m, Packed b, int first, int cols)
 			pack_run(m, b, row, col);
 }
 
-void int8_pack(Packed b)
+void int8_pack_for(Packed b, Mat sample)
 {
 	const Int8Matrix m = int8_matrix(b);
 	const int cols = b.transposed ? INT8_STRIP : PART_COLS;
 
-	treat_outliers(m, b);
+	treat_outliers(m, b, sample);
 	PARALLEL_FOR(part, parts_of(packed_width(b), cols), mat_size(b.source), pack_part(m, b, part * cols, cols));
+}
+
+void int8_pack(Packed b)
+{
+	int8_pack_for(b, (Mat){0});
 }

@@ -16,7 +16,9 @@
  * product, keep those from spoiling the rounded one:
  *
  * - The rows of B that hold its most extreme weights ("super weights") stay floats, as the largest inputs meet those.
- * - Each other row of B is divided by the square root of its length, and A's column is multiplied by that.
+ *   Given a sample of A's rows, so do those that meet its largest values.
+ * - Each other row of B is divided by the square root of its length, and A's column is multiplied by that. Given a
+ *   sample, the length is first divided by the usual size of that column, as in SmoothQuant (Xiao et al., 2023).
  * - Each run of both operands is rotated by the Hadamard transform, which spreads an outlier over the whole run.
  */
 #pragma once
@@ -84,5 +86,6 @@ INLINED void int8_hadamard(Lanes v[8])
 }
 
 size_t int8_packed_floats(Packed b);
-void int8_pack(Packed b); /* fills b.panels from b.source */
+void int8_pack(Packed b);                 /* fills b.panels from b.source */
+void int8_pack_for(Packed b, Mat sample); /* the same, given some typical rows of A */
 Int8Matrix int8_matrix(Packed b);

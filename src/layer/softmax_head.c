@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "kernel/rescore.h"
 #include "nn/loss.h"
 
 enum { CHUNK_WORDS = 4096 /* standardised and packed at once, so that loading needs no copy of the whole weight */ };
@@ -21,19 +22,19 @@ static void pack(Head *head, Arena *arena, Precision precision)
 
 	if (precision < h->standardise_from || !packed_floats(w, true, precision))
 		return;
-	float *means = NEW(float, w.cols), *scratch = memory_unset(mat_size(chunk_of(w, 0)), sizeof(float));
+	float *scratch = memory_unset(mat_size(chunk_of(w, 0)), sizeof(float));
 
+	h->means = ARENA_NEW(arena, float, w.cols);
 	h->deviations = ARENA_NEW(arena, float, w.cols);
 	h->standardised = ARENA_NEW(arena, Packed, w.rows / CHUNK_WORDS + 1);
-	mat_column_moments(means, h->deviations, w);
+	mat_column_moments(h->means, h->deviations, w);
 	for (int first = 0; first < w.rows; first += CHUNK_WORDS) {
 		const Mat chunk = chunk_of(w, first), standard = mat_of(scratch, chunk.rows, chunk.cols);
 		float *storage = ARENA_NEW(arena, float, packed_floats(standard, true, precision));
 
-		mat_standardise(standard, chunk, means, h->deviations);
+		mat_standardise(standard, chunk, h->means, h->deviations);
 		h->standardised[first / CHUNK_WORDS] = mat_pack(standard, true, precision, storage);
 	}
-	free(means);
 	free(scratch);
 }
 
@@ -84,6 +85,8 @@ static void standardised_logits(const SoftmaxHead *h, Tape *t, Mat x, Mat logits
 
 		matmul_bias(mat_cols(logits, first, packed_width(chunk)), scaled, chunk, bias ? bias + first : NULL);
 	}
+	if (h->standardised->precision == PRECISION_8)
+		mat_rescore(logits, x, (ExactLogits){.weights = h->output.w->value, .means = h->means, .bias = bias});
 }
 
 void softmax_head_fill(const SoftmaxHead *h, Tape *t, Tensor *x, Positions asked, Mat p)

@@ -6,8 +6,9 @@
 typedef struct {
 	Head head;
 	Linear output;
-	Precision standardise_from; /* at this precision or a lower one, `pack` makes the next two */
+	Precision standardise_from; /* at this precision or a lower one, `pack` makes the next three */
 	Packed *standardised;       /* the output weight, as integers can hold it, in chunks of words */
+	float *means;               /* what each of its columns has lost */
 	float *deviations;          /* what its inputs are multiplied by */
 } SoftmaxHead;
 
