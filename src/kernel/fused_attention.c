@@ -11,12 +11,21 @@
 #include "kernel/rows.h"
 #include "kernel/softmax.h"
 
-enum { BLOCK_QUERIES = 96 };
+enum { BLOCK_QUERIES = 96, FEWEST_ROUNDED = 96 /* keys: fewer do not repay being made integers */ };
 
 typedef ARRAY(float) Floats;
 
+/* A head's keys or values, which stay packed for as long as the next queries see the same rows. */
 typedef struct {
-	Floats weights, dropped, gradient, packed, keys, values;
+	Floats storage, copy;
+	RowView rows;
+	Packed packed;
+} Operand;
+
+typedef struct {
+	Floats queries, weights, dropped, gradient, packed;
+	Operand keys, values;
+	Precision precision;
 } Scratch;
 
 /* One head of some neighbouring queries, and of the rows that the last of them sees. */
@@ -32,6 +41,15 @@ static Mat scratch_mat(Floats *floats, int rows, int cols)
 {
 	ARRAY_RESERVE(*floats, (size_t)rows * (size_t)cols);
 	return mat_of(floats->at, rows, cols);
+}
+
+static void scratch_free(Scratch *s)
+{
+	const Floats all[] = {s->queries,      s->weights,   s->dropped,        s->gradient,   s->packed,
+	                      s->keys.storage, s->keys.copy, s->values.storage, s->values.copy};
+
+	for (size_t i = 0; i < COUNT_OF(all); i++)
+		free(all[i].at);
 }
 
 static Block block_of(AttentionOperands x, FusedAttention a, Interval queries, int head, Mat bias)
@@ -74,12 +92,26 @@ static Packed packed(Scratch *s, Mat b, bool transposed)
 	return mat_pack(b, transposed, PRECISION_32, s->packed.at);
 }
 
+static Packed operand(Operand *o, RowView v, bool transposed, Precision precision)
+{
+	if (v.mat.rows == o->rows.mat.rows && v.mat.data == o->rows.mat.data && v.table == o->rows.table &&
+	    v.column == o->rows.column)
+		return o->packed;
+	const Mat rows = contiguous(&o->copy, v);
+
+	precision = rows.rows < FEWEST_ROUNDED ? PRECISION_32 : precision;
+	ARRAY_RESERVE(o->storage, packed_floats(rows, transposed, precision));
+	o->rows = v;
+	return o->packed = mat_pack(rows, transposed, precision, o->storage.at);
+}
+
 static Mat weights_of(Scratch *s, Block x, float scale)
 {
 	const Mat weights = scratch_mat(&s->weights, x.queries.rows, x.keys.mat.rows);
+	const Mat queries = scratch_mat(&s->queries, x.queries.rows, x.queries.cols);
 
-	matmul_bias(weights, x.queries, packed(s, contiguous(&s->keys, x.keys), true), NULL);
-	mat_sum(weights, (Mat){0}, scale, weights);
+	mat_sum(queries, (Mat){0}, scale, x.queries);
+	matmul_bias(weights, queries, operand(&s->keys, x.keys, true, s->precision), NULL);
 	add_bias(weights, x);
 	for (int i = 0; i < weights.rows; i++)
 		for (int j = x.ranges[i].to - x.ranges[i].from; j < weights.cols; j++)
@@ -116,7 +148,7 @@ static void forward(Scratch *s, Block x, float scale, Mask mask)
 {
 	const Mat weights = dropped(s, weights_of(s, x, scale), mask);
 
-	matmul_bias(x.result, weights, packed(s, contiguous(&s->values, x.values), false), NULL);
+	matmul_bias(x.result, weights, operand(&s->values, x.values, false, s->precision), NULL);
 }
 
 static void backward(Scratch *s, Block x, Block d, float scale, Mask mask)
@@ -175,18 +207,13 @@ void fused_attention(AttentionOperands x, const AttentionOperands *gradients, Fu
 	                     d_bias.cols);
 #pragma omp parallel
 	{
-		Scratch s = {0};
+		Scratch s = {.precision = a.precision};
 
 #pragma omp for schedule(dynamic, 2)
 		for (int task = 0; task < count * a.keys.kv_heads; task++)
 			for (int number = task * group; number < (task + 1) * group; number++)
 				run_head(&s, x, gradients, a, sequences[task / a.keys.kv_heads], number);
-		free(s.weights.at);
-		free(s.dropped.at);
-		free(s.gradient.at);
-		free(s.packed.at);
-		free(s.keys.at);
-		free(s.values.at);
+		scratch_free(&s);
 	}
 	for (int i = 0; d_bias.data && i < count; i++)
 		mat_add(d_bias, 1, mat_rows(a.bias.grad, i * d_bias.rows, d_bias.rows));

@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "kernel/attention.h"
+#include "kernel/packed.h"
 #include "kernel/pointwise.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
 	AttentionRanges keys, values; /* two ranges either start together or have no row in common */
 	Mask dropout;                 /* on the weights */
 	DistanceBias bias;
+	Precision precision; /* 32 or 16, of the larger products that lead to the result */
 } FusedAttention;
 
 /* Sets x.result. Given `gradients`, it adds to their other three members from gradients->result instead. */

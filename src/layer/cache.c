@@ -1,5 +1,7 @@
 #include "layer/cache.h"
 
+#include <stdint.h>
+
 #include "kernel/rows.h"
 
 struct CacheBlock {
@@ -27,15 +29,29 @@ static CacheBlock **latest(Cache *c, CacheSlot slot)
 	return &c->at[slot];
 }
 
-void cache_append(Cache *c, CacheSlot slot, Mat rows)
+/* The new block has room for `spare` more floats than its rows need. */
+static CacheBlock *add_block(Cache *c, CacheSlot slot, Mat shape, size_t spare)
 {
 	CacheBlock *previous = *latest(c, slot);
-	CacheBlock *block = c->at[slot] = memory_resize(NULL, 1, sizeof *block + mat_size(rows) * sizeof(float));
+	CacheBlock *block = memory_resize(NULL, 1, sizeof *block + (mat_size(shape) + spare) * sizeof(float));
 
 	*block = (CacheBlock){
-		.previous = previous, .references = 1, .total = rows.rows + (previous ? previous->total : 0)};
-	block->rows = mat_of(block->values, rows.rows, rows.cols);
-	mat_copy(block->rows, rows);
+		.previous = previous, .references = 1, .total = shape.rows + (previous ? previous->total : 0)};
+	block->rows = mat_of(block->values, shape.rows, shape.cols);
+	return c->at[slot] = block;
+}
+
+void cache_append(Cache *c, CacheSlot slot, Mat rows)
+{
+	mat_copy(add_block(c, slot, rows, 0)->rows, rows);
+}
+
+float *cache_reserve(Cache *c, CacheSlot slot, size_t floats)
+{
+	enum { CACHE_LINE = 64 };
+	CacheBlock *block = add_block(c, slot, mat_of(NULL, 1, 0), floats + CACHE_LINE / sizeof(float));
+
+	return block->rows.data += -(uintptr_t)block->values % CACHE_LINE / sizeof(float);
 }
 
 void cache_replace(Cache *c, CacheSlot slot, Mat rows)
@@ -69,6 +85,21 @@ RowView cache_view(Cache *c, CacheSlot slot, int most, Arena *arena)
 		block->previous = NULL;
 	}
 	return (RowView){.mat = rows, .table = table};
+}
+
+void cache_rewind(Cache *c, int blocks)
+{
+	for (size_t i = 0; i < c->count; i++) {
+		CacheBlock *earlier = c->at[i];
+
+		for (int left = blocks; earlier && left; left--)
+			earlier = earlier->previous;
+		if (earlier) {
+			earlier->references++;
+			release(c->at[i]);
+			c->at[i] = earlier;
+		}
+	}
 }
 
 Cache cache_fork(const Cache *c)

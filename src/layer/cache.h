@@ -13,7 +13,10 @@ typedef ARRAY(CacheBlock *) Cache; /* the latest block of each slot */
 
 void cache_append(Cache *c, CacheSlot slot, Mat rows);  /* copies them */
 void cache_replace(Cache *c, CacheSlot slot, Mat rows); /* the same, in place of the earlier ones */
+/* Adds room, which starts on a cache line, for the caller to fill. A view shows it as a row with no columns. */
+float *cache_reserve(Cache *c, CacheSlot slot, size_t floats);
 /* The slot's last `most` rows, or all if it has fewer, valid until the slot changes. Earlier ones may be freed. */
 RowView cache_view(Cache *c, CacheSlot slot, int most, Arena *arena);
+void cache_rewind(Cache *c, int blocks); /* drops that many of the latest, from each slot that has more */
 Cache cache_fork(const Cache *c);
 void cache_free(Cache *c); /* leaves it {0} */

@@ -1,7 +1,11 @@
 #include "layer/transformer_stack.h"
 
 #include "kernel/rope.h"
+#include "kernel/rows.h"
+#include "kernel/source_attention.h"
 #include "nn/transformer_ops.h"
+
+enum { PROJECTED_ROWS = 256 /* of sources at once: enough to keep a product busy */ };
 
 /* What the blocks of one forward pass share. */
 typedef struct {
@@ -69,21 +73,67 @@ static Tensor *self_attention(const Forward *f, const TransformerBlock *block, T
 	Tensor *values = qkv ? columns(t, qkv, 2 * width, width) : linear(t, x, layer->value);
 	Attention a = attention_of(f, f->turns.data ? rope(t, queries, f->turns) : queries);
 
-	a.keys = batch_window(b, layer->keys, f->turns.data ? rope(t, keys, f->turns) : keys, 0,
-	                      f->stack->bidirectional);
-	a.values = batch_window(b, layer->values, values, 0, f->stack->bidirectional);
+	keys = f->turns.data ? rope(t, keys, f->turns) : keys;
+	if (b->sequences->cache && !f->stack->bidirectional) {
+		const int cols = keys->value.cols;
+		const Context both = kv_cache_append(b, layer->keys, concat(t, keys, values), 0);
+
+		a.keys = context_columns(t, both, 0, cols);
+		a.values = context_columns(t, both, cols, cols);
+	} else {
+		a.keys = batch_window(b, layer->keys, keys, 0, f->stack->bidirectional);
+		a.values = context_with(a.keys, values);
+	}
 	a.by_distance = f->bias;
 	return linear(t, attention(t, a).output, layer->output);
 }
 
-/* A source is projected once, in the pass that encodes it. The cache keeps the result, which a beam's forks share. */
-static Context projected_source(const Batch *b, CacheSlot slot, Linear map)
+/* Projects the sources that this pass has encoded, and packs each into its cache, which a beam's forks share. */
+static void keep_sources(const Batch *b, const AttentionLayer *layer, SourceFormat format, float scale)
 {
-	Context fresh = b->just_encoded;
+	const Context fresh = b->just_encoded;
+	Tape *t = b->tape;
 
-	if (fresh.rows)
-		fresh.rows = linear(b->tape, fresh.rows, map);
-	return source_cache(b, slot, fresh);
+	for (int first = 0, end; fresh.rows && first < b->count; first = end) {
+		const int top = fresh.ranges[first].from;
+		const ArenaMark mark = t->arena.top;
+
+		for (end = first + 1; end < b->count && fresh.ranges[end - 1].to - top < PROJECTED_ROWS;)
+			end++;
+		Tensor *x = tape_constant(t, mat_rows(fresh.rows->value, top, fresh.ranges[end - 1].to - top));
+		const Mat keys = linear(t, x, layer->key)->value, values = linear(t, x, layer->value)->value;
+
+		mat_sum(keys, (Mat){0}, scale, keys);
+		for (int i = first; i < end; i++) {
+			const int from = fresh.ranges[i].from - top;
+			PackedSource to = {.length = fresh.ranges[i].to - fresh.ranges[i].from};
+
+			if (!to.length)
+				continue;
+			to.data = cache_reserve(b->sequences[i].cache, layer->keys, source_floats(format, to.length));
+			source_pack(format, to, mat_rows(keys, from, to.length), mat_rows(values, from, to.length));
+		}
+		arena_release(&t->arena, mark);
+	}
+}
+
+static Tensor *cached_cross_attention(const Forward *f, const AttentionLayer *layer, Attention a)
+{
+	const Batch *b = f->batch;
+	const SourceFormat format = {
+		.heads = a.heads, .head_width = f->stack->head_width, .precision = b->tape->precision};
+	PackedSource *sources = TAPE_NEW(b->tape, PackedSource, b->rows);
+	Tensor *y = tape_tensor(b->tape, b->rows, a.queries->value.cols);
+
+	keep_sources(b, layer, format, a.scale);
+	for (int row = 0; row < b->rows; row++) {
+		const Sequence *s = &b->sequences[b->sequence[row]];
+
+		sources[row] = (PackedSource){.data = cache_view(s->cache, layer->keys, 1, NULL).mat.data,
+		                              .length = s->source_length};
+	}
+	source_attention(format, y->value, a.queries->value, sources);
+	return y;
 }
 
 static Tensor *cross_attention(const Forward *f, const TransformerBlock *block, Tensor *x)
@@ -93,10 +143,11 @@ static Tensor *cross_attention(const Forward *f, const TransformerBlock *block, 
 	Tape *t = b->tape;
 	Attention a = attention_of(f, linear(t, x, layer->query));
 
-	a.keys = projected_source(b, layer->keys, layer->key);
-	a.values = projected_source(b, layer->values, layer->value);
-	return linear(t, a.keys.cached && b->rows == b->count ? cached_source_attention(t, a) : attention(t, a).output,
-	              layer->output);
+	if (b->sequences->cache)
+		return linear(t, cached_cross_attention(f, layer, a), layer->output);
+	a.keys = context_with(b->encoded, linear(t, b->just_encoded.rows, layer->key));
+	a.values = context_with(b->encoded, linear(t, b->just_encoded.rows, layer->value));
+	return linear(t, attention(t, a).output, layer->output);
 }
 
 static Tensor *feed_forward(const Forward *f, const TransformerBlock *block, Tensor *x)
@@ -111,13 +162,23 @@ static Tensor *feed_forward(const Forward *f, const TransformerBlock *block, Ten
 	return linear(t, up, block->ffn_down);
 }
 
+/* Unless it is recorded, x is changed in place, and the branch gives its memory back for the next one to use. */
 static Tensor *residual(const Forward *f, const TransformerBlock *block, Branch *branch, Norm norm, Tensor *x)
 {
 	Tape *t = f->batch->tape;
+	const ArenaMark mark = t->arena.top;
 	Tensor *change = branch(f, block, f->stack->pre_norm ? normalised(t, x, norm) : x);
 
-	x = add(t, x, 1, dropout(t, change, f->batch->dropout.hidden, NULL));
-	return f->stack->pre_norm ? x : normalised(t, x, norm);
+	change = dropout(t, change, f->batch->dropout.hidden, NULL);
+	if (t->recording) {
+		x = add(t, x, 1, change);
+		return f->stack->pre_norm ? x : normalised(t, x, norm);
+	}
+	mat_add(x->value, 1, change->value);
+	if (!f->stack->pre_norm)
+		mat_copy(x->value, normalised(t, x, norm)->value);
+	arena_release(&t->arena, mark);
+	return x;
 }
 
 static Tensor *run_block(const Forward *f, int number, Tensor *x)
@@ -151,7 +212,7 @@ static Forward forward_of(const Batch *b, const Network *n, const Transformer *s
 	return f;
 }
 
-/* Blocks that need no gradient are not recorded, and give their memory back one by one. */
+/* Blocks that need no gradient are not recorded. */
 Tensor *transformer_run(const Batch *b, const Network *n, const Transformer *stack)
 {
 	const Forward f = forward_of(b, n, stack);
@@ -164,10 +225,9 @@ Tensor *transformer_run(const Batch *b, const Network *n, const Transformer *sta
 	t->recording = false;
 	if (unrecorded)
 		mat_copy(x->value, embed(&f, n->embedding)->value);
-	for (int i = 0; i < unrecorded; i++) {
-		mat_copy(x->value, run_block(&f, i, x)->value);
-		arena_release(&t->arena, mark);
-	}
+	arena_release(&t->arena, mark);
+	for (int i = 0; i < unrecorded; i++)
+		run_block(&f, i, x);
 	t->recording = recording;
 	for (int i = unrecorded; i < stack->depth; i++)
 		x = run_block(&f, i, x);

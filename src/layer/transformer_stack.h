@@ -7,7 +7,7 @@ typedef struct {
 	Linear query, key, value; /* or as three */
 	Linear output;
 	Norm norm;
-	CacheSlot keys, values;
+	CacheSlot keys, values; /* the first holds both */
 } AttentionLayer;
 
 typedef struct {

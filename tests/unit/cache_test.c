@@ -53,11 +53,37 @@ TEST(a_window_frees_no_row_that_an_earlier_fork_still_needs)
 	arena_free(&arena);
 }
 
+TEST(rewinding_spares_forks_and_slots_that_do_not_grow)
+{
+	Arena arena = {0};
+	Cache c = {0};
+	float *room = cache_reserve(&c, 0, 5);
+
+	assert_int_equal((uintptr_t)room % 64, 0);
+	for (int number = 0; number < 5; number++) {
+		room[number] = 1;
+		append_number(&c, number);
+	}
+	Cache fork = cache_fork(&c);
+
+	cache_rewind(&c, 3);
+	append_number(&c, 9);
+	const RowView v = cache_view(&c, 1, 9, &arena);
+
+	assert_true(v.mat.rows == 3 && *view_row(v, 1) == 1 && *view_row(v, 2) == 9);
+	assert_ptr_equal(cache_view(&c, 0, 1, NULL).mat.data, room);
+	cache_free(&c);
+	assert_true(*view_row(cache_view(&fork, 1, 9, &arena), 4) == 4);
+	cache_free(&fork);
+	arena_free(&arena);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(forks_share_their_past_and_not_their_future),
 		cmocka_unit_test(a_window_frees_no_row_that_an_earlier_fork_still_needs),
+		cmocka_unit_test(rewinding_spares_forks_and_slots_that_do_not_grow),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
