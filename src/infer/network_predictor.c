@@ -2,7 +2,7 @@
 
 #include "model/embedder.h"
 
-enum { PASS_COST = 1024, CHUNK_FLOATS = 1 << 21, FEWEST_ROWS = 32 };
+enum { PASS_COST = 1024, CHUNK_FLOATS = 1 << 21, FEWEST_ROWS = 32, TRANSFORMER_SLICE = 384 };
 
 typedef struct {
 	Predictor base;
@@ -57,6 +57,29 @@ static void next_slice(const Network *n, Sequence *slice, int end, int most)
 	slice->to = MIN(end, slice->from + MIN(most, n->context - (slice->from - slice->origin)));
 }
 
+static bool is_causal_transformer(const Network *n)
+{
+	return n->processor.positions && !n->bidirectional;
+}
+
+/* Cuts the next pass's slices, and returns their number. The rounding of a transformer's attention depends on where its
+ * slices end, and 8 bits magnify that. So it cuts each text in one way, whatever else is in the batch.
+ */
+static int next_slices(const Network *n, Sequence *slices, int count, const Sequence *whole, const int *indices)
+{
+	const bool is_fixed = is_causal_transformer(n);
+	int taken = 0;
+
+	for (int rows = 0; taken < count && (!is_fixed || rows < PASS_COST); taken++) {
+		const int end = whole[indices[taken]].to;
+
+		next_slice(n, &slices[taken], end,
+		           is_fixed ? TRANSFORMER_SLICE : MAX(1, PASS_COST / count / network_row_cost(n, end)));
+		rows += slices[taken].to - slices[taken].from;
+	}
+	return taken;
+}
+
 static void step(Predictor *base, const Sequence *sequences, int count, Receiver receiver)
 {
 	NetworkPredictor *p = (NetworkPredictor *)base;
@@ -71,13 +94,10 @@ static void step(Predictor *base, const Sequence *sequences, int count, Receiver
 			indices[active++] = i;
 		}
 	while (active) {
-		for (int i = 0; i < active; i++) {
-			const int end = sequences[indices[i]].to;
+		const int taken = next_slices(n, slices, active, sequences, indices);
 
-			next_slice(n, &slices[i], end, MAX(1, PASS_COST / active / network_row_cost(n, end)));
-		}
 		tape_begin(&p->tape, false, (Random){0}, n->options.precision);
-		Batch *b = batch_new(&p->tape, slices, active, (DropoutRates){0});
+		Batch *b = batch_new(&p->tape, slices, taken, (DropoutRates){0});
 
 		if (p->embedder)
 			embedder_serve(p->embedder, b, n);
@@ -85,7 +105,8 @@ static void step(Predictor *base, const Sequence *sequences, int count, Receiver
 		int left = 0;
 
 		for (int i = 0; i < active; i++) {
-			slices[i].from = slices[i].to;
+			if (i < taken)
+				slices[i].from = slices[i].to;
 			if (slices[i].from < sequences[indices[i]].to) {
 				slices[left] = slices[i];
 				indices[left++] = indices[i];
@@ -130,4 +151,14 @@ Predictor *network_predictor_own(Model *m, const char *path)
 	p->owned = m;
 	p->embedder = m->embedder.path ? embedder_find(&m->embedder, path, m->network.options.precision) : NULL;
 	return &p->base;
+}
+
+/* OpenBLAS, which packs nothing, sums in an order that depends on the number of rows. */
+bool network_predictor_can_run_ahead(const Predictor *p)
+{
+	if (p->step != step)
+		return false;
+	const Network *n = &((const NetworkPredictor *)p)->model->network;
+
+	return is_causal_transformer(n) && packed_floats(n->embedding->value, true, n->options.precision);
 }
