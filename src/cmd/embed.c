@@ -32,7 +32,7 @@ int main(int argc, char **argv)
 	                                       NULL};
 	const char *model = NULL, *table = NULL, *pattern = NULL;
 	bool dump = false, npy = false;
-	int pooling = POOL_NONE, layer = LAYER_LAST, precision = PRECISION_32, threads = 0;
+	int pooling = POOL_NONE, layer = LAYER_LAST, precision = -1, threads = 0;
 	const Option options[] = {
 		{0, "model", "add contextual vectors from this bilm or transformer", OPT_TEXT(&model, "MODEL")},
 		{0, "layer", "the layer of a transformer (default: the last)", OPT_INT(&layer, 0, 1024)},
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
 	}
 	if (model || table)
 		kernel_start(threads);
-	Embedder *embedder = model   ? embedder_of_model(model, (Pooling)pooling, layer, (Precision)precision)
+	Embedder *embedder = model   ? embedder_of_model(model, (Pooling)pooling, layer, precision)
 	                     : table ? embedder_of_table(table, (Pooling)pooling)
 	                             : NULL;
 	Reader *in = reader_open(paths);

@@ -77,9 +77,13 @@ static Model *load_model(const char *path, LoadOptions options, FolderReading re
 	return m;
 }
 
-static Embedder *open_model(const char *path, Pooling pooling, int layer, Precision precision, FolderReading reading)
+static Embedder *open_model(const char *path, Pooling pooling, int layer, int precision, FolderReading reading)
 {
-	const LoadOptions options = {.inference = true, .precision = precision, .headless = true, .layer = layer};
+	const LoadOptions options = {.inference = true,
+	                             .precision = (Precision)MAX(precision, 0),
+	                             .as_trained = precision < 0 && huggingface_is_at(path),
+	                             .headless = true,
+	                             .layer = layer};
 	Embedder *e = NEW(Embedder, 1);
 	const Model *m = e->model = load_model(path, options, reading);
 
@@ -98,7 +102,7 @@ static Embedder *open_model(const char *path, Pooling pooling, int layer, Precis
 	return named(e, path, pooling, hash_pair(hash_network(&m->network), sentence_modules_hash(e->modules)));
 }
 
-Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision)
+Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, int precision)
 {
 	return open_model(path, pooling, layer, precision, FOLDER_WHOLE);
 }

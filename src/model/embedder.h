@@ -4,8 +4,9 @@
 
 typedef struct Embedder Embedder;
 
-/* `layer` and `precision` are as in LoadOptions. POOL_SENTENCE falls back on POOL_MEAN if it is no sentence encoder. */
-Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, Precision precision);
+/* `layer` is as in LoadOptions. `precision` is a Precision, or -1 for a folder's default and 32 bits for a file.
+ * POOL_SENTENCE falls back on POOL_MEAN if it is no sentence encoder. */
+Embedder *embedder_of_model(const char *path, Pooling pooling, int layer, int precision);
 Embedder *embedder_of_table(const char *path, Pooling pooling); /* GloVe, word2vec or fastText text */
 /* The one that a model names: at its path, or else under its name beside the model. Exits if neither is that file. */
 Embedder *embedder_find(const EmbedderName *name, const char *model_path, Precision precision);
