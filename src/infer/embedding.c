@@ -1,6 +1,7 @@
 #include "infer/embedding.h"
 
 #include "data/stream.h"
+#include "infer/job_pool.h"
 #include "token/template.h"
 
 enum { BATCH_LINES = 128, BATCH_BYTES = 1 << 15, LONGEST_TEXT = 1 << 17 };
@@ -8,11 +9,13 @@ enum { BATCH_LINES = 128, BATCH_BYTES = 1 << 15, LONGEST_TEXT = 1 << 17 };
 typedef struct {
 	const Embedder *embedder;
 	StreamWriter *out;
+	JobPool *pool; /* or NULL */
 	Tape tape;
 	Buffer lines; /* each ended by an LF */
 	int count;
 	IdList ids; /* of the first fields, only telling words from sentence marks */
 	ARRAY(Span) words;
+	ARRAY(Sequence) sequences;
 	size_t vectors;
 	bool any_word, any_vector; /* so far: whether there was a word, and a vector that is not zero */
 } Pending;
@@ -31,46 +34,101 @@ static int add_first_field(Pending *b, Span line)
 		}
 		ARRAY_PUSH(b->ids, ID_UNK);
 		ARRAY_PUSH(b->words, token);
-		b->vectors += !embedder_name(b->embedder)->pooling;
 	}
-	b->vectors += embedder_name(b->embedder)->pooling != POOL_NONE;
 	return (int)(b->ids.count - start);
 }
 
-static Mat vectors_of(Pending *b, const Reader *in, Sequence *sequences)
+static void split_lines(Pending *b, Span lines)
 {
-	Span rest = buffer_span(&b->lines), line;
-
-	b->ids.count = b->words.count = 0;
+	b->ids.count = b->words.count = b->sequences.count = 0;
 	ARRAY_RESERVE(b->ids, 1);
 	ARRAY_RESERVE(b->words, 1);
-	for (int i = 0; i < b->count && span_field(&rest, '\n', &line); i++)
-		if ((sequences[i].to = sequences[i].word_count = add_first_field(b, line)) > LONGEST_TEXT)
-			reader_fail(in, "a text with vectors may have at most %d words", LONGEST_TEXT);
-	for (int i = 0, start = 0; i < b->count; start += sequences[i++].to) {
-		sequences[i].ids = b->ids.at + start;
-		sequences[i].words = b->words.at + start;
+	for (Span line; lines.size && span_field(&lines, '\n', &line);) {
+		const int length = add_first_field(b, line);
+
+		ARRAY_PUSH(b->sequences, (Sequence){.to = length, .word_count = length});
 	}
-	tape_begin(&b->tape, false, (Random){0}, embedder_precision(b->embedder));
-	return embedder_read(b->embedder, batch_new(&b->tape, sequences, b->count, (DropoutRates){0}), NULL);
+	for (size_t i = 0, start = 0; i < b->sequences.count; start += (size_t)b->sequences.at[i++].to) {
+		b->sequences.at[i].ids = b->ids.at + start;
+		b->sequences.at[i].words = b->words.at + start;
+	}
 }
 
-static void send(Pending *b, const Reader *in)
+/* This and the next are for the lines that were split last. */
+static Mat vectors_of(Pending *b)
 {
-	Sequence sequences[BATCH_LINES] = {0};
-	const Mat vectors = vectors_of(b, in, sequences);
-	Span rest = buffer_span(&b->lines), line;
+	tape_begin(&b->tape, false, (Random){0}, embedder_precision(b->embedder));
+	return embedder_read(b->embedder,
+	                     batch_new(&b->tape, b->sequences.at, (int)b->sequences.count, (DropoutRates){0}), NULL);
+}
+
+static void write_lines(Pending *b, Span lines, Mat vectors)
+{
+	const bool pools = embedder_name(b->embedder)->pooling;
+	Span line;
 
 	b->any_word |= b->words.count > 0;
 	for (int row = 0; row < vectors.rows && !b->any_vector; row++)
 		for (int col = 0; col < vectors.cols; col++)
 			b->any_vector |= mat_row(vectors, row)[col] != 0;
-	for (int i = 0, row = 0; i < b->count && span_field(&rest, '\n', &line); i++) {
-		const int rows = embedder_name(b->embedder)->pooling ? 1 : sequences[i].to;
+	for (int i = 0, row = 0; i < (int)b->sequences.count && span_field(&lines, '\n', &line); i++) {
+		const int rows = pools ? 1 : b->sequences.at[i].to;
 
 		stream_add(b->out, line);
 		stream_add_vectors(b->out, mat_row(vectors, row), (size_t)rows, vectors.cols);
 		row += rows;
+	}
+	b->vectors += pools ? b->sequences.count : 0;
+	for (size_t i = 0; !pools && i < b->ids.count; i++)
+		b->vectors += b->ids.at[i] != ID_EOS;
+}
+
+/* A worker's result is this, and then the vectors. */
+typedef struct {
+	size_t truncated;
+	int rows, cols;
+} Embedded;
+
+static void embed_job(void *context, Span lines, Buffer *result)
+{
+	Pending *b = context;
+	size_t *truncated = embedder_truncated(b->embedder);
+	const size_t before = *truncated;
+
+	split_lines(b, lines);
+	const Mat vectors = vectors_of(b);
+	const Embedded head = {.truncated = *truncated - before, .rows = vectors.rows, .cols = vectors.cols};
+
+	*truncated = before; /* they are counted when the result is taken */
+	buffer_add(result, (Span){.data = (const char *)&head, .size = sizeof head});
+	for (int row = 0; row < vectors.rows; row++)
+		buffer_add(result, (Span){.data = (const char *)mat_row(vectors, row),
+		                          .size = (size_t)vectors.cols * sizeof(float)});
+}
+
+static bool write_oldest(Pending *b)
+{
+	Span lines, result;
+
+	if (!b->pool || !job_pool_take(b->pool, &lines, &result))
+		return false;
+	const Embedded *head = (const Embedded *)result.data;
+
+	*embedder_truncated(b->embedder) += head->truncated;
+	split_lines(b, lines);
+	write_lines(b, lines, mat_of((float *)(head + 1), head->rows, head->cols));
+	return true;
+}
+
+static void send(Pending *b)
+{
+	const Span lines = buffer_span(&b->lines);
+
+	if (!b->pool) {
+		split_lines(b, lines);
+		write_lines(b, lines, vectors_of(b));
+	} else if (!job_pool_add(b->pool, lines)) {
+		write_oldest(b);
 	}
 	b->lines.count = 0;
 	b->count = 0;
@@ -82,10 +140,12 @@ static void add_line(Pending *b, const Reader *in, Span line)
 		stream_add(b->out, line);
 		return;
 	}
+	if (line.size > LONGEST_TEXT && add_first_field(b, line) > LONGEST_TEXT)
+		reader_fail(in, "a text with vectors may have at most %d words", LONGEST_TEXT);
 	buffer_add(&b->lines, line);
 	buffer_put(&b->lines, '\n');
 	if (++b->count == BATCH_LINES || b->lines.count >= BATCH_BYTES)
-		send(b, in);
+		send(b);
 }
 
 /* An empty first field stays empty. */
@@ -109,6 +169,8 @@ size_t embed_text(Reader *in, const Embedder *embedder, const char *pattern, FIL
 
 	if (embedder)
 		embedder_name_store(embedder_name(embedder), stream_opening(b.out));
+	if (embedder && embedder_is_model(embedder)) /* a table is as fast as the copying would be */
+		b.pool = job_pool_new(embed_job, &b);
 	for (Span line; reader_line(in, &line); lines++) {
 		const int fields = stream_line_fields(line);
 
@@ -125,7 +187,10 @@ size_t embed_text(Reader *in, const Embedder *embedder, const char *pattern, FIL
 	if (!lines)
 		reader_fail(in, "no input: it is empty, or an earlier stage failed");
 	if (b.count)
-		send(&b, in);
+		send(&b);
+	while (write_oldest(&b))
+		continue;
+	job_pool_free(b.pool);
 	if (b.any_word && !b.any_vector)
 		fail("%s has none of the input's words, so every vector is zero: is it for another language, or for "
 		     "text cut in another way?",
@@ -136,5 +201,6 @@ size_t embed_text(Reader *in, const Embedder *embedder, const char *pattern, FIL
 	free(b.lines.at);
 	free(b.ids.at);
 	free(b.words.at);
+	free(b.sequences.at);
 	return b.vectors;
 }

@@ -87,6 +87,7 @@ static Embedder *open_model(const char *path, Pooling pooling, int layer, int pr
 	Embedder *e = NEW(Embedder, 1);
 	const Model *m = e->model = load_model(path, options, reading);
 
+	e->truncated = NEW(size_t, 1);
 	e->name = (EmbedderName){.layout = m->network.vectors_out, .reading = reading};
 	if (!m->network.hidden_states)
 		fail("%s: a %s model gives no vectors: train -m bilm makes one that does", path, m->architecture->name);
@@ -97,7 +98,6 @@ static Embedder *open_model(const char *path, Pooling pooling, int layer, int pr
 	if (pooling != POOL_SENTENCE || !sentence_modules_are_at(path))
 		return named(e, path, pooling == POOL_SENTENCE ? POOL_MEAN : pooling, hash_network(&m->network));
 	e->modules = sentence_modules_open(path, &m->network);
-	e->truncated = NEW(size_t, 1);
 	e->name.layout.units = e->modules->width;
 	return named(e, path, pooling, hash_pair(hash_network(&m->network), sentence_modules_hash(e->modules)));
 }
@@ -160,6 +160,16 @@ const EmbedderName *embedder_name(const Embedder *e)
 Precision embedder_precision(const Embedder *e)
 {
 	return e->model ? e->model->network.options.precision : PRECISION_32;
+}
+
+bool embedder_is_model(const Embedder *e)
+{
+	return e->model;
+}
+
+size_t *embedder_truncated(const Embedder *e)
+{
+	return e->truncated;
 }
 
 void embedder_free(Embedder *e)

@@ -12,6 +12,8 @@ Embedder *embedder_of_table(const char *path, Pooling pooling); /* GloVe, word2v
 Embedder *embedder_find(const EmbedderName *name, const char *model_path, Precision precision);
 const EmbedderName *embedder_name(const Embedder *e);
 Precision embedder_precision(const Embedder *e); /* that of any tape on which it reads */
+bool embedder_is_model(const Embedder *e);
+size_t *embedder_truncated(const Embedder *e); /* its count of the texts that it has cut short, if it is a model */
 void embedder_free(Embedder *e); /* NULL is allowed; says how many texts a sentence encoder has cut short, if any */
 
 /* A vector for each row of a batch of whole texts with no cache, or if pooling is set for each text. bos and eos get
