@@ -146,6 +146,8 @@ int main(int argc, char **argv)
 		{0, "snapshot", "also write MODEL.eN after epoch N; may be repeated", OPT_LIST(&o.snapshots, "N")},
 		{0, "refine", "then move this weight by whale search; may be repeated", OPT_LIST(&o.refine, "NAME")},
 		{0, "refine-trials", "trials of that search", OPT_INT(&o.refine_trials, 2, 1e6)},
+		{0, "workers", "processes that share each step (default: by the cores and the text)",
+	         OPT_INT(&o.workers.count, 1, MAX_WORKERS)},
 		{0, "threads", "threads of each worker (default: its share of the cores)",
 	         OPT_INT(&o.workers.threads, 1, MAX_THREADS)},
 	};
