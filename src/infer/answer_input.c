@@ -3,12 +3,13 @@
 #include <inttypes.h>
 
 #include "infer/document.h"
-#include "infer/generate.h"
 #include "infer/model_detect.h"
+#include "infer/shared_generator.h"
 #include "io/format.h"
 #include "io/reader.h"
 
 typedef struct {
+	SharedGenerator *shared; /* or NULL, and then there is a generator */
 	Generator *generator;
 	const Predictor *predictor;
 	const GenerateOptions *options;
@@ -69,6 +70,22 @@ static void check_for_document(Session *s, Reader *in, const char *path)
 	s->has_advised = true;
 }
 
+static void answer_line(Session *s, const Reader *in, Span line)
+{
+	if (s->shared) {
+		shared_generator_add(s->shared, in, line);
+		if (!reader_ready(in))
+			shared_generator_flush(s->shared);
+		return;
+	}
+	const char *fault = generator_add(s->generator, line);
+
+	if (fault)
+		reader_fail(in, "%s", fault);
+	if (!reader_ready(in))
+		generator_flush(s->generator);
+}
+
 static void answer_file(Session *s, const char *path)
 {
 	Reader *in = is_model_folder(path) ? NULL : reader_open_file(path);
@@ -79,12 +96,7 @@ static void answer_file(Session *s, const char *path)
 	check_for_document(s, in, path);
 	for (Span line; reader_line(in, &line);) {
 		offer_tasks(s, line);
-		const char *fault = generator_add(s->generator, line);
-
-		if (fault)
-			reader_fail(in, "%s", fault);
-		if (!reader_ready(in))
-			generator_flush(s->generator);
+		answer_line(s, in, line);
 	}
 	reader_close(in);
 }
@@ -110,12 +122,14 @@ static void report(const Session *s, GenerateCounts counts)
 
 void answer_input(Predictor *p, const GenerateOptions *o, TextList prompts, char *const *paths, FILE *out)
 {
-	Session s = {.generator = generator_new(p, o, out), .predictor = p, .options = o};
+	Session s = {.shared = prompts.count ? NULL : shared_generator_new(p, o, out), .predictor = p, .options = o};
 
+	if (!s.shared)
+		s.generator = generator_new(p, o, out);
 	if (prompts.count)
 		answer_arguments(&s, prompts);
 	else
 		for (char *const *path = source_paths(paths); *path; path++)
 			answer_file(&s, *path);
-	report(&s, generator_close(s.generator));
+	report(&s, s.shared ? shared_generator_close(s.shared) : generator_close(s.generator));
 }

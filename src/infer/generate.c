@@ -351,6 +351,19 @@ void generator_flush(Generator *g)
 	output_flush(g->out);
 }
 
+void generator_seek(Generator *g, uint64_t lines_before)
+{
+	g->answered = lines_before;
+}
+
+GenerateCounts generator_take_counts(Generator *g)
+{
+	const GenerateCounts counts = g->counts;
+
+	g->counts = (GenerateCounts){0};
+	return counts;
+}
+
 GenerateCounts generator_close(Generator *g)
 {
 	generator_flush(g);

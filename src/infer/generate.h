@@ -11,6 +11,15 @@ typedef struct {
 	uint64_t unshortened;  /* lines with no marks or later fields, of which every sentence was chosen */
 } GenerateCounts;
 
+static inline void generate_counts_add(GenerateCounts *sum, GenerateCounts more)
+{
+	sum->outputs += more.outputs;
+	sum->cut += more.cut;
+	sum->parted += more.parted;
+	sum->windowed += more.windowed;
+	sum->unshortened += more.unshortened;
+}
+
 typedef struct Generator Generator;
 
 /* It borrows all three. p is NULL for a baseline, and the options are complete. */
@@ -24,3 +33,6 @@ Example *generator_example(Generator *g);
 void generator_queue(Generator *g, Sequence s);
 void generator_flush(Generator *g);           /* answers the queue */
 GenerateCounts generator_close(Generator *g); /* after a last flush */
+/* For a generator that gets only some of the lines, while its queue is empty. */
+void generator_seek(Generator *g, uint64_t lines_before); /* on which the samples of the next line depend */
+GenerateCounts generator_take_counts(Generator *g);       /* since they were last taken */
