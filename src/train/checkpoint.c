@@ -64,6 +64,20 @@ void checkpoint_save(const char *path, const Model *m, const Optimiser *o, const
 	(back_up ? atomic_file_commit_with_backup : atomic_file_commit)(out, path);
 }
 
+static const char *template_of(const Model *m)
+{
+	return m->network.processor.source_template ? m->network.processor.source_template : "";
+}
+
+/* The name of an option in which two runs differ, or NULL. */
+static const char *other_option(const Model *a, const Model *b)
+{
+	if (a->architecture != b->architecture)
+		return "architecture";
+	return strcmp(template_of(a), template_of(b)) != 0 ? "template"
+	                                                   : recipe_difference(model_recipe(a), model_recipe(b));
+}
+
 void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState *run, bool takes_rate)
 {
 	Source *source = source_open(path);
@@ -72,9 +86,7 @@ void checkpoint_load(const char *path, Model *m, const Optimiser *o, TrainState 
 
 	if (takes_rate)
 		m->training.lr = kept->training.lr;
-	const char *other = kept->architecture != m->architecture
-	                            ? "architecture"
-	                            : recipe_difference(model_recipe(kept), model_recipe(m));
+	const char *other = other_option(kept, m);
 	Part parts[PARTS];
 
 	if (other)
