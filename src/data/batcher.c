@@ -20,6 +20,17 @@ size_t batcher_segments(const Corpus *c, const Network *n)
 	return count;
 }
 
+static long cost_per_record(const Network *n)
+{
+	return task_takes_pairs(n->processor.task) ? COST_PER_PAIR : COST_PER_TEXT;
+}
+
+double batcher_fullness(const Corpus *c, const Network *n)
+{
+	return n->micro_batch ? 1
+	                      : MIN(1, (double)cost_per_record(n) * (double)batcher_segments(c, n) / (double)c->tokens);
+}
+
 Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed)
 {
 	return (Batcher){.corpus = c,
@@ -64,7 +75,7 @@ static Stretch stretch_of(const Batcher *b, Segment segment, uint32_t *lead)
 static BatchSize draw_cards(Batcher *b, size_t first)
 {
 	const Network *n = b->network;
-	const long limit = (long)b->size * (task_takes_pairs(n->processor.task) ? COST_PER_PAIR : COST_PER_TEXT);
+	const long limit = b->size * cost_per_record(n);
 	BatchSize size = {0};
 	long total = 0;
 

@@ -31,6 +31,7 @@ typedef struct {
 } Batcher;
 
 size_t batcher_segments(const Corpus *c, const Network *n); /* in an epoch */
+double batcher_fullness(const Corpus *c, const Network *n); /* about the share of its size at which a batch is closed */
 Batcher batcher_new(Corpus *c, const Network *n, int most, uint64_t seed);
 void batcher_shuffle(Batcher *b, uint64_t epoch); /* by the seed and the epoch alone */
 
