@@ -46,6 +46,15 @@ esac
 
 : "${SEED=1}"
 
+# A model depends on the number of workers, so its command and its record name that. It does not depend on the hosts.
+: "${WORKERS=1}"
+if [[ ${HOSTS:-} ]]; then
+	TRAINER="train-on-hosts.sh $WORKERS"
+else
+	# shellcheck disable=SC2034 # the recipes use it
+	TRAINER="train --workers $WORKERS"
+fi
+
 # The first paper.
 : "${TRAINING_WORDS=60000}"
 : "${TEST_LINES=400}"
