@@ -66,7 +66,7 @@ INLINED double exponentiate(float *y, const float *x, int n, float top)
 
 		SIMD(reduction(+ : sum))
 		for (int i = from; i < to; i++) {
-			y[i] = vector_exp(x[i] - top);
+			y[i] = vector_exp_bounded(x[i] - top);
 			sum += y[i];
 		}
 		total += sum;

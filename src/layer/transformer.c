@@ -91,12 +91,6 @@ static int depth_wanted(const Network *n, const Transformer *t)
 	return layer == LAYER_LAST ? t->layers : layer;
 }
 
-static void declare_slots(Network *n, AttentionLayer *a)
-{
-	a->keys = network_slot(n);
-	a->values = network_slot(n);
-}
-
 static Tensor *hidden_states(const Batch *b, const Network *n)
 {
 	return transformer_run(b, n, n->body);
@@ -138,9 +132,9 @@ void transformer_build(Network *n, Transformer *t, const char *name, BlockBuilde
 		char *stem = string_printf("%s.%d", name, i);
 
 		t->blocks[i] = (TransformerBlock){0};
-		declare_slots(n, &t->blocks[i].self);
+		t->blocks[i].self.slot = network_slot(n);
 		if (t->reads_source)
-			declare_slots(n, &t->blocks[i].cross);
+			t->blocks[i].cross.slot = network_slot(n);
 		declare(n, t, &t->blocks[i], stem);
 		if (i < t->frozen)
 			n->weights.frozen = n->weights.list.count;

@@ -76,12 +76,12 @@ static Tensor *self_attention(const Forward *f, const TransformerBlock *block, T
 	keys = f->turns.data ? rope(t, keys, f->turns) : keys;
 	if (b->sequences->cache && !f->stack->bidirectional) {
 		const int cols = keys->value.cols;
-		const Context both = kv_cache_append(b, layer->keys, concat(t, keys, values), 0);
+		const Context both = kv_cache_append(b, layer->slot, concat(t, keys, values), 0);
 
 		a.keys = context_columns(t, both, 0, cols);
 		a.values = context_columns(t, both, cols, cols);
 	} else {
-		a.keys = batch_window(b, layer->keys, keys, 0, f->stack->bidirectional);
+		a.keys = batch_window(b, layer->slot, keys, 0, f->stack->bidirectional);
 		a.values = context_with(a.keys, values);
 	}
 	a.by_distance = f->bias;
@@ -110,7 +110,7 @@ static void keep_sources(const Batch *b, const AttentionLayer *layer, SourceForm
 
 			if (!to.length)
 				continue;
-			to.data = cache_reserve(b->sequences[i].cache, layer->keys, source_floats(format, to.length));
+			to.data = cache_reserve(b->sequences[i].cache, layer->slot, source_floats(format, to.length));
 			source_pack(format, to, mat_rows(keys, from, to.length), mat_rows(values, from, to.length));
 		}
 		arena_release(&t->arena, mark);
@@ -129,7 +129,7 @@ static Tensor *cached_cross_attention(const Forward *f, const AttentionLayer *la
 	for (int row = 0; row < b->rows; row++) {
 		const Sequence *s = &b->sequences[b->sequence[row]];
 
-		sources[row] = (PackedSource){.data = cache_view(s->cache, layer->keys, 1, NULL).mat.data,
+		sources[row] = (PackedSource){.data = cache_view(s->cache, layer->slot, 1, NULL).mat.data,
 		                              .length = s->source_length};
 	}
 	source_attention(format, y->value, a.queries->value, sources);

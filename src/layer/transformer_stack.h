@@ -7,7 +7,7 @@ typedef struct {
 	Linear query, key, value; /* or as three */
 	Linear output;
 	Norm norm;
-	CacheSlot keys, values; /* the first holds both */
+	CacheSlot slot; /* of its keys and values */
 } AttentionLayer;
 
 typedef struct {

@@ -156,10 +156,10 @@ static void fused_backward(Tape *t, const Node *op)
 
 static Tensor *fused(Tape *t, Attention a)
 {
-	const FusedAttention *how =
-		TAPE_KEEP(t, FusedAttention, .keys = key_ranges(a), .values = ranges_of(a, a.values, 1),
-	                  .dropout = {(float)a.dropout, a.dropout > 0 ? random_bits(&t->random) : 0, NULL},
-	                  .bias = a.by_distance);
+	const FusedAttention *how = TAPE_KEEP(
+		t, FusedAttention, .keys = key_ranges(a), .values = ranges_of(a, a.values, 1),
+		.dropout = {(float)a.dropout, a.dropout > 0 ? random_bits(&t->random) : 0, NULL}, .bias = a.by_distance,
+		.precision = t->precision == PRECISION_8 ? PRECISION_16 : PRECISION_32);
 	const Node op = {fused_backward,
 	                 tape_tensor(t, a.keys.count, a.queries->value.cols),
 	                 {a.queries, a.keys.rows, a.values.rows},

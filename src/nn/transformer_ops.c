@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "kernel/beam_attention.h"
 #include "kernel/hadamard.h"
 #include "kernel/rms_norm.h"
 #include "kernel/rope.h"
@@ -86,13 +85,4 @@ DistanceBias relative_bias(Tape *t, RelativeBias p, const int *positions, int le
 	const Tensor *bias = gather(t, reshape(t, p.table, p.table->value.rows * heads, 1), index, heads, offsets);
 
 	return (DistanceBias){.value = bias->value, .grad = bias->grad, .positions = positions};
-}
-
-Tensor *cached_source_attention(Tape *t, Attention a)
-{
-	Tensor *y = tape_tensor(t, a.queries->value.rows, a.queries->value.cols);
-
-	assert(a.keys.cached && a.keys.rows->value.cols == y->value.cols && a.scale > 0 && !a.bias);
-	beam_attention(y->value, a.queries->value, a.keys.cached, a.values.cached, a.heads, a.scale);
-	return y;
 }

@@ -16,6 +16,3 @@ typedef struct {
 
 /* For queries at these positions, where every query and key is at a position below `length`. */
 DistanceBias relative_bias(Tape *t, RelativeBias p, const int *positions, int length);
-
-/* attention(t, a).output at a step of decoding, where each query sees all the cached rows of its source. */
-Tensor *cached_source_attention(Tape *t, Attention a);

@@ -147,41 +147,6 @@ TEST(gradient_of_softmax_loss)
 	check(NULL, fused_loss);
 }
 
-/* The sources span several tiles and end inside one. The beam on the first is wider than one task takes. */
-TEST(a_beam_that_shares_a_source_attends_as_each_query_would)
-{
-	enum { QUERIES = 21, SHARING = 19, FIRST = 37, ALL = 42, WIDTH = 12 };
-	Weights w = {0};
-	Tape tape = {0}, *t = &tape;
-	Tensor *q = weights_add(&w, QUERIES, WIDTH, 0, "q"), *k = weights_add(&w, ALL, WIDTH, 0, "k"),
-	       *v = weights_add(&w, ALL, WIDTH, 0, "v");
-	Interval ranges[QUERIES];
-	RowView keys[QUERIES], values[QUERIES];
-
-	weights_allocate(&w);
-	scramble(&w, 0.7f);
-	for (int i = 0; i < QUERIES; i++) {
-		ranges[i] = i < SHARING ? (Interval){.from = 0, .to = FIRST} : (Interval){.from = FIRST, .to = ALL};
-		keys[i] = (RowView){.mat = mat_rows(k->value, ranges[i].from, ranges[i].to - ranges[i].from)};
-		values[i] = (RowView){.mat = mat_rows(v->value, ranges[i].from, ranges[i].to - ranges[i].from)};
-	}
-	Attention a = {.queries = q,
-	               .keys = {.rows = k, .ranges = ranges, .count = QUERIES},
-	               .values = {.rows = v, .ranges = ranges, .count = QUERIES},
-	               .heads = 3,
-	               .scale = 0.6f};
-	const Mat expected = attention(t, a).output->value;
-
-	a.keys.cached = keys;
-	a.values.cached = values;
-	const Mat found = cached_source_attention(t, a)->value;
-
-	mat_add(found, -1, expected);
-	assert_true(mat_sum_squares(expected) > 1 && mat_sum_squares(found) < 1e-10);
-	tape_free(t);
-	weights_free(&w);
-}
-
 /* Each key-value head is given twice to the reference, which so needs no grouping. */
 TEST(both_attention_kernels_agree_with_repeated_heads)
 {
@@ -209,7 +174,6 @@ TEST(both_attention_kernels_agree_with_repeated_heads)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {OPS(LIST_TEST) cmocka_unit_test(gradient_of_softmax_loss),
-	                                   cmocka_unit_test(a_beam_that_shares_a_source_attends_as_each_query_would),
 	                                   cmocka_unit_test(both_attention_kernels_agree_with_repeated_heads)};
 
 	kernel_start(1);
