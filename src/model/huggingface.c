@@ -16,6 +16,8 @@
 #define PREFIXES_KEY "baleen_prefixes" /* in config.json: a masked model has learnt to continue a text */
 #define WEIGHTS "%s/" WEIGHTS_FILE
 
+enum { NARROWEST_AT_8_BITS = 256 /* a narrower model is fast anyway, and its loss at 8 bits is unmeasured */ };
+
 bool huggingface_is_at(const char *path)
 {
 	struct stat info;
@@ -170,6 +172,8 @@ Model *huggingface_load_as(const char *folder, LoadOptions options, FolderReadin
 		huggingface_settle(config, spec.architecture, folder);
 	spec.recipe = architecture_defaults(spec.architecture, 0);
 	huggingface_configure(&spec, config, subword_open_as(folder, reading), folder);
+	if (options.as_trained && spec.recipe.hparams.transformer.width >= NARROWEST_AT_8_BITS)
+		spec.options.precision = PRECISION_8;
 	char *converter = converter_for(config, spec.architecture->huggingface);
 	Frame *f = safetensors_files_map(folder, converter);
 

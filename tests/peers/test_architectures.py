@@ -178,7 +178,9 @@ def test_hidden_states(name, tmp_path):
             places = zip(cut["offset_mapping"], cut["special_tokens_mask"], strict=True)
             words = torch.tensor([-1] * len(start) + [-1 if s else line[:end].count(" ") for (_, end), s in places])
             theirs += [states[words == word].mean(0) for word in range(len(line.split()))]
-        ours = np.load(io.BytesIO(run("embed", "--model", folder, *flags, "--npy", "--threads", 1, lines=lines)))
+        ours = np.load(
+            io.BytesIO(run("embed", "--model", folder, "--precision", 32, *flags, "--npy", "--threads", 1, lines=lines))
+        )
         scale = torch.stack(theirs).abs().max().clamp(min=1)  # the lower layers of T5 reach the hundreds
         assert_close(torch.tensor(ours) / scale, torch.stack(theirs) / scale, 1e-4)
 

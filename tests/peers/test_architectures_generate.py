@@ -57,12 +57,14 @@ def transformers_continuations(name, prompts, beam):
 
 
 def gen(name, lines, *flags):
-    return run("gen", harness.pretrained(name), *flags, lines=lines).decode().split("\n")[:-1]
+    return run("gen", harness.pretrained(name), "--precision", 32, *flags, lines=lines).decode().split("\n")[:-1]
 
 
 @pytest.mark.usefixtures("data")
 @pytest.mark.parametrize("beam", [1, 4])
-@pytest.mark.parametrize("name, count", [("t5-small", 50), ("flan-t5-small", 50), ("flan-t5-base", 10), ("bart-base", 50)])
+@pytest.mark.parametrize(
+    "name, count", [("t5-small", 50), ("flan-t5-small", 50), ("flan-t5-base", 10), ("bart-base", 50)]
+)
 def test_answers(name, count, beam):
     """Titles end within the limit, and first paragraphs mostly reach it, which may be straight after a space."""
     sources = [TASKS.get(name, "") + story[i % 2] for i, story in enumerate(stories()[:count])]
