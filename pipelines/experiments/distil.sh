@@ -57,7 +57,7 @@ ask_teacher() {
 student() {
 	stage "$1.pairs" "${@:2}" "tok --from tsv --fields 1,2 ${*:2} >$1.pairs"
 	stage "$1.model" "$1.pairs" "
-		embed $1.pairs | train -m seq2seq $STUDENT_OPTIONS --seed $SEED -o $1.model >$1.log"
+		embed $1.pairs | $TRAINER -m seq2seq $STUDENT_OPTIONS --seed $SEED -o $1.model >$1.log"
 	stage "$1.out" "$1.model" test.pairs "$(timed "$1" "gen $1.model --threads 1 test.pairs >$1.out")"
 	score_answers "$1" "pairs $(wc -l <"$1.pairs")"
 }
