@@ -60,7 +60,7 @@ language_model() {
 		train_network "$run" tensors "-m $name $paper --hidden $ATTENTION_UNITS --backward $ATTENTION_UNITS"
 		;;
 	canblwo-bilm)
-		stage text.bilm train.tensors "train -m bilm $BILM_OPTIONS --seed $SEED -o text.bilm train.tensors >/dev/null"
+		stage text.bilm train.tensors "$TRAINER -m bilm $BILM_OPTIONS --seed $SEED -o text.bilm train.tensors >/dev/null"
 		stage train.vectors train.txt text.bilm 'embed --model text.bilm train.txt >train.vectors'
 		stage valid.vectors valid.txt text.bilm 'embed --model text.bilm valid.txt >valid.vectors'
 		train_network "$run" vectors "-m canblwo $paper"
@@ -105,7 +105,7 @@ language_model() {
 
 # train_network RUN tensors|vectors OPTIONS
 train_network() {
-	stage "$1.model" {train,valid}."$2" "train $3 --valid valid.$2 --seed $SEED -o $1.model train.$2 >$1.log"
+	stage "$1.model" {train,valid}."$2" "$TRAINER $3 --valid valid.$2 --seed $SEED -o $1.model train.$2 >$1.log"
 }
 
 # tune OPTIONS MODEL: searches the ranges of SEARCH, and leaves the best trial's options in tuning.best.
@@ -133,7 +133,7 @@ tune() {
 fine_tune() {
 	stage "$2-train.txt" train.txt "spread.sh $3 words train.txt >$2-train.txt"
 	stage "$2-seen.txt" "$2-train.txt" "spread.sh $4 lines $2-train.txt >$2-seen.txt"
-	stage "$1.model" "$2-train.txt" "$2" "embed $2-train.txt | train --init $2 $5 --seed $SEED -o $1.model >$1.log"
+	stage "$1.model" "$2-train.txt" "$2" "embed $2-train.txt | $TRAINER --init $2 $5 --seed $SEED -o $1.model >$1.log"
 }
 
 # score_language_model RUN TEXT RECUT [EMBEDDER]: how well the model predicts TEXT.txt, and how well it continues each
