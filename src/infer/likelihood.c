@@ -1,6 +1,7 @@
 #include "infer/likelihood.h"
 
 #include "data/stream.h"
+#include "infer/job_pool.h"
 #include "infer/predictor.h"
 #include "infer/running_predictor.h"
 #include "infer/score_batch.h"
@@ -11,6 +12,7 @@
 
 struct Likelihood {
 	Predictor *predictor;
+	JobPool *pool; /* or NULL */
 	Reader *text;
 	bool rank;
 	const char *source_template;
@@ -22,6 +24,8 @@ struct Likelihood {
 	ARRAY(TokenScore) tokens;
 	UnknownWords unknown;
 };
+
+static JobRunner score_job;
 
 Likelihood *likelihood_open(const char *model_path, Reader *text, Precision precision, bool rank)
 {
@@ -36,6 +40,8 @@ Likelihood *likelihood_open(const char *model_path, Reader *text, Precision prec
 	l->unknown.vocab = l->predictor->processor->target_tokenizer->words;
 	if (l->unknown.vocab)
 		reader_expect_words(text);
+	if (rank || !l->predictor->probability) /* looking up n-grams is faster than sending lines */
+		l->pool = job_pool_new(score_job, l);
 	return l;
 }
 
@@ -83,6 +89,8 @@ void likelihood_set_running(Likelihood *l, Reader *earlier)
 		fail_usage("a pretrained model reads a running text by itself: tok --whole --style raw puts it on one "
 		           "line");
 	l->predictor = running_predictor_new(l->predictor);
+	job_pool_free(l->pool); /* each line now depends on those before it */
+	l->pool = NULL;
 	for (Span line; earlier && reader_line(earlier, &line);) {
 		const IdList ids = read_example(l, earlier, line)->target.ids;
 
@@ -90,12 +98,65 @@ void likelihood_set_running(Likelihood *l, Reader *earlier)
 	}
 }
 
-static void score_lines(Likelihood *l)
+/* Fills the batch from the input. If `lines` is not NULL it gets them too, each ended by an LF. */
+static void read_batch(Likelihood *l, Buffer *lines)
 {
 	score_batch_clear(&l->batch);
-	l->next_score = l->next = 0;
-	for (Span line; !score_batch_is_full(&l->batch, l->predictor) && reader_line(l->text, &line);)
+	for (Span line; !score_batch_is_full(&l->batch, l->predictor) && reader_line(l->text, &line);) {
 		score_batch_add(&l->batch, example_sequence(read_example(l, l->text, line), 1));
+		if (lines) {
+			buffer_add(lines, line);
+			buffer_put(lines, '\n');
+		}
+	}
+}
+
+/* Fills the batch again with lines that read_batch has accepted. */
+static void restore_batch(Likelihood *l, Span lines)
+{
+	score_batch_clear(&l->batch);
+	for (Span line; lines.size && span_field(&lines, '\n', &line);)
+		score_batch_add(&l->batch, example_sequence(read_example(l, l->text, line), 1));
+}
+
+static void score_job(void *context, Span lines, Buffer *result)
+{
+	Likelihood *l = context;
+	size_t count = 0;
+
+	restore_batch(l, lines);
+	score_batch_run(&l->batch, l->predictor, l->rank);
+	for (int i = 0; i < l->batch.count; i++)
+		count += (size_t)(l->batch.sequences[i].to - l->batch.sequences[i].asked);
+	buffer_add(result, (Span){.data = (const char *)l->batch.scores.at, .size = count * sizeof(TargetScore)});
+}
+
+/* Reads ahead until the pool is full, and leaves its oldest batch with its scores, or at the end an empty one. */
+static void take_shared_batch(Likelihood *l)
+{
+	Buffer ahead = {0};
+	Span lines, scores;
+
+	do {
+		ahead.count = 0;
+		read_batch(l, &ahead);
+	} while (ahead.count && job_pool_add(l->pool, buffer_span(&ahead)));
+	free(ahead.at);
+	if (!job_pool_take(l->pool, &lines, &scores))
+		return;
+	restore_batch(l, lines);
+	ARRAY_RESERVE(l->batch.scores, l->batch.tokens);
+	memcpy(l->batch.scores.at, scores.data, scores.size);
+}
+
+static void score_lines(Likelihood *l)
+{
+	l->next_score = l->next = 0;
+	if (l->pool) {
+		take_shared_batch(l);
+		return;
+	}
+	read_batch(l, NULL);
 	score_batch_run(&l->batch, l->predictor, l->rank);
 }
 
@@ -189,6 +250,7 @@ void likelihood_close(Likelihood *l)
 {
 	for (int i = 0; i < MAX_BATCH_SEQUENCES; i++)
 		free(l->targets[i].at);
+	job_pool_free(l->pool);
 	score_batch_free(&l->batch);
 	l->predictor->free(l->predictor);
 	free(l->tokens.at);
