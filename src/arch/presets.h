@@ -11,7 +11,7 @@
 		TRAIN(dropout.word, of_words)
 #define LM_SETTINGS                                                                                                    \
 	WORD_SETTINGS, SHAPE(embedding, 256), SHAPE(hidden, 256), SHAPE(layers, 1), SHAPE(growth, 1), SHAPE(tie, ON),  \
-		SHAPE(span, 64), SHAPE(pointer, OFF), SHAPE(subwords, 0)
+		SHAPE(span, 64), SHAPE(pointer, OFF), SHAPE(subwords, 0), SHAPE(letter_case, CASE_EXACT)
 #define CONVOLUTION(count) SHAPE(filters, count), SHAPE(kernel, 3), SHAPE(pool, 1), SHAPE(activation, RELU)
 
 /* The papers train for a fixed number of epochs, with nothing held out. */

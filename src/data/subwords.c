@@ -1,9 +1,12 @@
 #include "data/subwords.h"
 
 #include "data/bpe_learner.h"
+#include "data/input_checks.h"
+#include "data/vocabulary.h"
 #include "token/piece_tokenizer.h"
 
 enum { WELL_LEARNT = 200 /* a spelling that is seen this often needs no help from its lower case */ };
+enum { LEXICON_WORDS = 200000 /* the commonest; the rest of a large text's are mostly misspelt */ };
 
 /* How often the training records have each word, without its features. The caller frees the list. */
 static uint64_t *training_counts(Corpus *c)
@@ -24,13 +27,14 @@ static uint64_t *training_counts(Corpus *c)
 	return counts;
 }
 
-/* A word is learnt in lower case, unless it is very common with its capitals, or usually has them as names do. */
+/* With exact case a word is learnt in lower case, unless it is very common with its capitals, or usually has them as
+ * names do. */
 static bool keeps_capitals(uint64_t count, uint64_t lower_count, int min_count)
 {
 	return count >= (uint64_t)min_count && (count > lower_count || count >= WELL_LEARNT);
 }
 
-Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old)
+static Vocab learn_pieces(Corpus *c, SubwordSettings s, const Vocab *old)
 {
 	uint64_t *counts = training_counts(c), *form_counts = NEW(uint64_t, c->counts.count);
 	Vocab pieces = old ? vocab_copy(old) : piece_vocab_new();
@@ -45,16 +49,17 @@ Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old)
 		const bool can_fold = piece_fold_case(word, &lower) != MARK_NONE;
 		const bool folds =
 			can_fold &&
-			!keeps_capitals(counts[id], counts[vocab_find(&c->words, buffer_span(&lower))], min_count);
+			(s.learns_case ||
+		         !keeps_capitals(counts[id], counts[vocab_find(&c->words, buffer_span(&lower))], s.min_count));
 
 		has_capitals |= can_fold;
 		form_counts[table_add(&forms, folds ? buffer_span(&lower) : word)] += counts[id];
 	}
 	if (has_capitals)
-		piece_vocab_add_marks(&pieces);
+		piece_vocab_add_marks(&pieces, s.learns_case ? MARK_AFTER : MARK_BEFORE);
 	bpe_learn(&forms, form_counts,
-	          (BpeLimits){.most_ids = old ? ID_NONE : vocab_size(&pieces) + (Id)most,
-	                      .min_count = min_count,
+	          (BpeLimits){.most_ids = old ? ID_NONE : vocab_size(&pieces) + (Id)s.most,
+	                      .min_count = s.min_count,
 	                      .merges = !old,
 	                      .merges_unspaced = c->fields == 2},
 	          &pieces);
@@ -62,7 +67,20 @@ Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old)
 	free(lower.at);
 	free(counts);
 	free(form_counts);
-	return piece_tokenizer_new(pieces);
+	return pieces;
+}
+
+Tokenizer *subwords_learn(Corpus *c, SubwordSettings settings, const Tokenizer *old)
+{
+	Tokenizer *t = piece_tokenizer_new(learn_pieces(c, settings, old ? old->words : NULL));
+	Vocab words = {0};
+
+	if (c->fields == 1 && !input_lacks_spaces(c)) {
+		vocabulary_extend(c, &words, 1, LEXICON_WORDS);
+		piece_set_lexicon(t, &words, old);
+	}
+	vocab_free(&words);
+	return t;
 }
 
 /* Each distinct word is cut once. A sentence mark has no pieces. */
@@ -70,11 +88,11 @@ typedef struct {
 	IdList pieces;
 	size_t *starts; /* of each word's in `pieces`, and the end of the last */
 	IdList record;
-} Lexicon;
+} WordCuts;
 
-static Lexicon lexicon_new(const Vocab *words, const Tokenizer *t)
+static WordCuts word_cuts_new(const Vocab *words, const Tokenizer *t)
 {
-	Lexicon l = {.starts = NEW(size_t, vocab_size(words) + 1)};
+	WordCuts l = {.starts = NEW(size_t, vocab_size(words) + 1)};
 	Encoding e = {0};
 
 	for (Id id = ID_FIRST_WORD; id < vocab_size(words); id++, encoding_clear(&e)) {
@@ -88,7 +106,7 @@ static Lexicon lexicon_new(const Vocab *words, const Tokenizer *t)
 }
 
 /* Appends a field's pieces to the record, and returns their number. */
-static uint32_t cut_field(Lexicon *l, const Id *words, uint32_t count)
+static uint32_t cut_field(WordCuts *l, const Id *words, uint32_t count)
 {
 	const size_t start = l->record.count;
 
@@ -100,7 +118,7 @@ static uint32_t cut_field(Lexicon *l, const Id *words, uint32_t count)
 	return (uint32_t)(l->record.count - start);
 }
 
-static void cut_records(Corpus *c, Lexicon *l, Entries records, bool are_input)
+static void cut_records(Corpus *c, WordCuts *l, Entries records, bool are_input)
 {
 	for (Entry *e = records.at; e != records.at + records.count; e++, l->record.count = 0) {
 		const Id *words = corpus_ids(c, *e);
@@ -128,7 +146,7 @@ static double target_tokens(Entries records)
 
 void subwords_cut(Corpus *c, const Tokenizer *t)
 {
-	Lexicon l = lexicon_new(&c->words, t);
+	WordCuts l = word_cuts_new(&c->words, t);
 	const double words = target_tokens(c->train);
 
 	vocab_free(&c->words);

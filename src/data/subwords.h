@@ -2,10 +2,16 @@
 #pragma once
 #include "data/corpus.h"
 
-/* Learns at most `most` pieces from the training records. If `old` is not NULL they are its pieces, and after them
+typedef struct {
+	int most, min_count; /* the number of pieces, and how often a pair must occur to become one */
+	bool learns_case;    /* every word is folded, and a mark follows it */
+} SubwordSettings;
+
+/* Learns pieces from the training records. If `old` is not NULL they are its pieces, and after them
  * only the characters and case marks that it lacks. A language model's prompt may end anywhere in a script without
- * spaces, and must not end inside a piece, so only pairs get pieces of several such characters.
+ * spaces, and must not end inside a piece, so only pairs get pieces of several such characters. A language
+ * model of a text with spaces also gets a lexicon of the input's words.
  */
-Tokenizer *subwords_learn(Corpus *c, int most, int min_count, const Vocab *old);
+Tokenizer *subwords_learn(Corpus *c, SubwordSettings settings, const Tokenizer *old);
 /* Makes it an encoded corpus whose words are the tokenizer's pieces, with their counts and lengths. */
 void subwords_cut(Corpus *c, const Tokenizer *t);

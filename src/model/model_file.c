@@ -81,6 +81,8 @@ static ModelSpec spec_of(const Frame *f, LoadOptions options)
 		frame_fail(f, "damaged: this architecture cannot take these vectors");
 	if (spec.recipe.hparams.subwords && (spec.embedder.path || spec.recipe.hparams.features))
 		frame_fail(f, "damaged: a model of subwords takes no vectors or features");
+	if (spec.recipe.hparams.letter_case == CASE_LEARNT && !spec.recipe.hparams.subwords)
+		frame_fail(f, "damaged: only a model of subwords learns case");
 	if (options.as_trained)
 		spec.options.precision = (Precision)spec.recipe.training.precision;
 	if (a->huggingface)

@@ -4,15 +4,19 @@
 #include "io/reader.h"
 #include "token/features.h"
 
-static const char *const mark_names[MARK_NONE] = {"<Cap>", "<CAPS>"};
+enum { RECALLED_PIECES = 1024 /* of a text, whose words join the lexicon */ };
+
+static const char *const mark_names[MARK_SIDES][MARK_NONE] = {{"<Cap>", "<CAPS>"}, {"<+Cap>", "<+CAPS>"}};
 
 typedef struct {
 	Tokenizer base;
 	Vocab pieces;
-	Id marks[MARK_NONE]; /* ID_UNK if it has none */
+	Id marks[MARK_SIDES][MARK_NONE]; /* ID_UNK if it has none */
 	/* A trie: each start of a piece's text, in which a space stands for WORD_START, and its id or ID_NONE. */
 	Table prefixes;
 	IdList prefix_ids;
+	PieceLexicon lexicon;
+	IdList never_first; /* the pieces that start no word of the lexicon */
 } PieceTokenizer;
 
 /* The best way to cut a text from one of its bytes on. */
@@ -60,13 +64,18 @@ static bool is_byte(Id id)
 	return id >= ID_FIRST_BYTE && id < ID_BARE_START;
 }
 
-static CaseMark mark_of(const PieceTokenizer *t, Id id)
+static CaseMark mark_of(const PieceTokenizer *t, MarkSide side, Id id)
 {
 	CaseMark mark = MARK_CAPITAL;
 
-	while (mark < MARK_NONE && (id == ID_UNK || id != t->marks[mark]))
+	while (mark < MARK_NONE && (id == ID_UNK || id != t->marks[side][mark]))
 		mark++;
 	return mark;
+}
+
+static bool is_mark(const PieceTokenizer *t, MarkSide side, Id id)
+{
+	return mark_of(t, side, id) != MARK_NONE;
 }
 
 static bool starts_word(const PieceTokenizer *t, Id id)
@@ -74,11 +83,13 @@ static bool starts_word(const PieceTokenizer *t, Id id)
 	return id < ID_FIRST_BYTE || span_starts(vocab_word(&t->pieces, id), WORD_START);
 }
 
-/* Appends what an id stands for, with a space if it starts a word. */
+/* Appends what an id stands for, with a space if it starts a word. A mark stands for nothing. */
 static void add_text(const PieceTokenizer *t, Id id, Buffer *text)
 {
 	const Span piece = vocab_word(&t->pieces, id);
 
+	if (is_mark(t, MARK_BEFORE, id) || is_mark(t, MARK_AFTER, id))
+		return;
 	if (starts_word(t, id))
 		buffer_put(text, ' ');
 	if (is_byte(id))
@@ -123,25 +134,37 @@ static size_t cut(const PieceTokenizer *t, Span word, Buffer *scratch, Cuts *cut
 	return cuts->at[0].pieces;
 }
 
-/* A word keeps its capitals only if it is a piece as it stands, or takes more pieces without them. */
+static void add_piece(const PieceTokenizer *t, Id id, int word_number, Encoding *e)
+{
+	encoding_add(e, id, vocab_word(&t->pieces, id), word_number);
+}
+
+/* With marks after words, a word is folded whenever a mark can restore it. With marks before, it keeps its capitals if
+ * it is a piece as it stands, or takes more pieces without them.
+ */
 static void encode(const Tokenizer *base, Span text, Encoding *e)
 {
 	const PieceTokenizer *t = (const PieceTokenizer *)base;
+	const MarkSide side = t->marks[MARK_AFTER][MARK_CAPITAL] != ID_UNK ? MARK_AFTER : MARK_BEFORE;
 	Cuts written = {0}, folded = {0};
 	Buffer lower = {0};
 
 	for (Span token; span_token(&text, &token);) {
 		const Span word = bare_word(token);
 		const int number = (int)e->ids.count;
-		const size_t pieces = cut(t, word, &e->scratch, &written);
+		const size_t pieces = side == MARK_BEFORE ? cut(t, word, &e->scratch, &written) : SIZE_MAX;
 		const CaseMark mark = pieces > 1 ? piece_fold_case(word, &lower) : MARK_NONE;
-		const bool folds = mark != MARK_NONE && t->marks[mark] != ID_UNK &&
+		const bool folds = mark != MARK_NONE && t->marks[side][mark] != ID_UNK &&
 		                   cut(t, buffer_span(&lower), &e->scratch, &folded) <= pieces;
 
-		if (folds)
-			encoding_add(e, t->marks[mark], span_of(mark_names[mark]), number);
+		if (side == MARK_AFTER && !folds)
+			cut(t, word, &e->scratch, &written);
+		if (side == MARK_BEFORE && folds)
+			add_piece(t, t->marks[side][mark], number, e);
 		for (const Cut *c = folds ? folded.at : written.at; c->pieces; c += c->bytes)
-			encoding_add(e, c->id, vocab_word(&t->pieces, c->id), number);
+			add_piece(t, c->id, number, e);
+		if (side == MARK_AFTER && folds)
+			add_piece(t, t->marks[side][mark], number, e);
 	}
 	free(written.at);
 	free(folded.at);
@@ -178,10 +201,11 @@ static void decode(const Tokenizer *base, const Id *ids, size_t count, const Enc
 	for (size_t i = 0; i < count; i++) {
 		if (starts_word(t, ids[i])) {
 			finish_word(&word, mark, text);
-			mark = i ? mark_of(t, ids[i - 1]) : MARK_NONE;
+			mark = i ? mark_of(t, MARK_BEFORE, ids[i - 1]) : MARK_NONE;
 		}
-		if (mark_of(t, ids[i]) == MARK_NONE)
-			add_text(t, ids[i], &word);
+		if (is_mark(t, MARK_AFTER, ids[i]))
+			mark = mark_of(t, MARK_AFTER, ids[i]);
+		add_text(t, ids[i], &word);
 	}
 	finish_word(&word, mark, text);
 	free(word.at);
@@ -210,7 +234,9 @@ static bool ends_unspaced(const PieceTokenizer *t, const Id *ids, int count)
 	return unspaced;
 }
 
-/* Bytes come as whole characters, and a word follows a mark. A prompt ends a word, unless its script has no spaces. */
+/* Bytes come as whole characters, and a mark stands at the edge of its word. A prompt ends a word, unless its script
+ * has no spaces.
+ */
 static void constrain(const Tokenizer *base, const Id *ids, int count, bool is_first, float *p)
 {
 	const PieceTokenizer *t = (const PieceTokenizer *)base;
@@ -222,13 +248,14 @@ static void constrain(const Tokenizer *base, const Id *ids, int count, bool is_f
 		return;
 	}
 	memset(p + first_trailing, 0, (after_trailing - first_trailing) * sizeof *p);
-	const bool after_mark = count && mark_of(t, ids[count - 1]) != MARK_NONE;
+	const bool after_mark = count && is_mark(t, MARK_BEFORE, ids[count - 1]);
 
 	if (after_mark)
 		p[ID_EOS] = 0;
-	if (after_mark || (is_first && !ends_unspaced(t, ids, count)))
+	if (after_mark || (count && is_mark(t, MARK_AFTER, ids[count - 1])) ||
+	    (is_first && !ends_unspaced(t, ids, count)))
 		for (Id id = ID_FIRST_BYTE; id < base->size; id++)
-			if (!starts_word(t, id) && (after_mark || mark_of(t, id) == MARK_NONE))
+			if (!starts_word(t, id) && (after_mark || !is_mark(t, MARK_BEFORE, id)))
 				p[id] = 0;
 }
 
@@ -236,7 +263,63 @@ bool piece_continues_word(const Tokenizer *base, Id previous, Id id)
 {
 	const PieceTokenizer *t = (const PieceTokenizer *)base;
 
-	return mark_of(t, previous) != MARK_NONE || (!starts_word(t, id) && mark_of(t, id) == MARK_NONE);
+	return is_mark(t, MARK_BEFORE, previous) || (!starts_word(t, id) && !is_mark(t, MARK_BEFORE, id));
+}
+
+/* Appends the ids that the text's earlier words allow after its last, which starts at ids[start]: their first pieces,
+ * and how those that begin as it does go on. ID_EOS stands for the word's end.
+ */
+static void recall_words(const Tokenizer *t, const Id *ids, int start, int count, IdList *firsts, IdList *successors)
+{
+	const int length = count - start;
+
+	for (int at = MAX(1, start - RECALLED_PIECES); at <= start; at++) {
+		if (piece_continues_word(t, ids[at - 1], ids[at]))
+			continue;
+		ARRAY_PUSH(*firsts, ids[at]);
+		if (at < start && memcmp(ids + at, ids + start, (size_t)length * sizeof *ids) == 0)
+			ARRAY_PUSH(*successors, piece_continues_word(t, ids[at + length - 1], ids[at + length])
+			                                ? ids[at + length]
+			                                : ID_EOS);
+	}
+}
+
+bool piece_has_lexicon(const Tokenizer *t)
+{
+	return t->cuts_words && ((const PieceTokenizer *)t)->lexicon.starts.count;
+}
+
+void piece_keep_to_lexicon(const Tokenizer *base, const Id *ids, int count, bool is_first, float *p)
+{
+	const PieceTokenizer *t = (const PieceTokenizer *)base;
+	IdList kept = {0}, firsts = {0};
+	int start = count - 1;
+
+	while (start && piece_continues_word(base, ids[start - 1], ids[start]))
+		start--;
+	piece_lexicon_successors(&t->lexicon, ids + start, (size_t)(count - start), &kept);
+	recall_words(base, ids, start, count, &firsts, &kept);
+	bool may_end = is_first || is_mark(t, MARK_AFTER, ids[count - 1]);
+
+	for (size_t i = 0; i < kept.count; i++)
+		may_end |= kept.at[i] == ID_EOS;
+	if (may_end) /* any word may start a sentence */
+		ARRAY_PUSH(firsts, t->marks[MARK_AFTER][MARK_CAPITAL]);
+	for (size_t i = 0; may_end && i < firsts.count; i++)
+		ARRAY_PUSH(kept, firsts.at[i]);
+	float *saved = NEW(float, kept.count);
+
+	for (size_t i = 0; i < kept.count; i++)
+		saved[i] = p[kept.at[i]];
+	if (!may_end)
+		memset(p, 0, base->size * sizeof *p);
+	for (size_t i = 0; may_end && i < t->never_first.count; i++)
+		p[t->never_first.at[i]] = 0;
+	for (size_t i = 0; i < kept.count; i++)
+		p[kept.at[i]] = saved[i];
+	free(saved);
+	free(kept.at);
+	free(firsts.at);
 }
 
 static Span token(const Tokenizer *t, Id id)
@@ -247,6 +330,7 @@ static Span token(const Tokenizer *t, Id id)
 static void store(const Tokenizer *t, FrameWriter *w)
 {
 	vocab_store(t->words, ID_FIRST_PIECE, w, "subwords");
+	piece_lexicon_store(&((const PieceTokenizer *)t)->lexicon, w);
 }
 
 static void release(Tokenizer *base)
@@ -256,6 +340,8 @@ static void release(Tokenizer *base)
 	vocab_free(&t->pieces);
 	table_free(&t->prefixes);
 	free(t->prefix_ids.at);
+	piece_lexicon_free(&t->lexicon);
+	free(t->never_first.at);
 	free(base->banned_ids.at);
 	free(t);
 }
@@ -274,10 +360,10 @@ Vocab piece_vocab_new(void)
 	return pieces;
 }
 
-void piece_vocab_add_marks(Vocab *pieces)
+void piece_vocab_add_marks(Vocab *pieces, MarkSide side)
 {
 	for (CaseMark mark = MARK_CAPITAL; mark < MARK_NONE; mark++)
-		vocab_add(pieces, span_of(mark_names[mark]));
+		vocab_add(pieces, span_of(mark_names[side][mark]));
 }
 
 static void index_pieces(PieceTokenizer *t)
@@ -285,8 +371,7 @@ static void index_pieces(PieceTokenizer *t)
 	Buffer text = {0};
 
 	for (Id id = ID_BARE_START; id < t->base.size; id++, text.count = 0) {
-		if (mark_of(t, id) == MARK_NONE)
-			add_text(t, id, &text);
+		add_text(t, id, &text);
 		for (size_t end = 0; end < text.count;) {
 			unicode_next(buffer_span(&text), &end);
 			const uint32_t prefix = table_add(&t->prefixes, (Span){text.at, end});
@@ -318,8 +403,9 @@ Tokenizer *piece_tokenizer_new(Vocab pieces)
 	                      .mask = ID_NONE,
 	                      .words = &t->pieces,
 	                      .cuts_words = true};
-	for (CaseMark mark = MARK_CAPITAL; mark < MARK_NONE; mark++)
-		t->marks[mark] = vocab_find(&pieces, span_of(mark_names[mark]));
+	for (MarkSide side = MARK_BEFORE; side < MARK_SIDES; side++)
+		for (CaseMark mark = MARK_CAPITAL; mark < MARK_NONE; mark++)
+			t->marks[side][mark] = vocab_find(&pieces, span_of(mark_names[side][mark]));
 	index_pieces(t);
 	ARRAY_PUSH(t->base.banned_ids, ID_BOS);
 	for (Id byte = 0; byte < 256; byte++) /* separators, control characters, and what UTF-8 never has */
@@ -333,10 +419,44 @@ bool piece_is_whole_word(const Tokenizer *t, Span word)
 	Encoding e = {0};
 
 	encode(t, word, &e);
-	const bool is_whole = e.ids.count == 1;
+	const bool is_whole =
+		e.ids.count == 1 || (e.ids.count == 2 && is_mark((const PieceTokenizer *)t, MARK_AFTER, e.ids.at[1]));
 
 	encoding_free(&e);
 	return is_whole;
+}
+
+/* Takes over a finished lexicon. */
+static void take_lexicon(PieceTokenizer *t, PieceLexicon lexicon)
+{
+	IdList firsts = {0};
+	size_t next = 0;
+
+	t->lexicon = lexicon;
+	piece_lexicon_successors(&t->lexicon, NULL, 0, &firsts);
+	for (Id id = ID_FIRST_BYTE; firsts.count && id < t->base.size; id++)
+		if (next < firsts.count && firsts.at[next] == id)
+			next++;
+		else
+			ARRAY_PUSH(t->never_first, id);
+	free(firsts.at);
+}
+
+void piece_set_lexicon(Tokenizer *t, const Vocab *words, const Tokenizer *old)
+{
+	PieceLexicon lexicon = {0};
+	Encoding e = {0};
+
+	if (old)
+		piece_lexicon_add_all(&lexicon, &((const PieceTokenizer *)old)->lexicon);
+	for (Id id = ID_FIRST_WORD; id < vocab_size(words); id++, encoding_clear(&e)) {
+		encode(t, vocab_word(words, id), &e);
+		if (e.ids.count)
+			piece_lexicon_add(&lexicon, e.ids.at, e.ids.count);
+	}
+	encoding_free(&e);
+	piece_lexicon_finish(&lexicon);
+	take_lexicon((PieceTokenizer *)t, lexicon);
 }
 
 Tokenizer *piece_tokenizer_load(const Frame *f)
@@ -351,5 +471,8 @@ Tokenizer *piece_tokenizer_load(const Frame *f)
 		    memmem(piece.data + 1, piece.size - 1, WORD_START, strlen(WORD_START)))
 			frame_fail(f, "damaged: the piece '%.*s' is too long, or spans two words", SPAN_SHOWN(piece));
 	}
-	return piece_tokenizer_new(pieces);
+	Tokenizer *t = piece_tokenizer_new(pieces);
+
+	take_lexicon((PieceTokenizer *)t, piece_lexicon_load(f, t->size));
+	return t;
 }

@@ -2,7 +2,8 @@
 #pragma once
 #include "token/encoding.h"
 
-enum { CASE_EXACT, CASE_USUAL, CASE_SENTENCE, CASE_TITLE }; /* all but the first read words in lower case */
+/* All but the first read words in lower case. CASE_LEARNT needs no truecaser: see piece_tokenizer.h. */
+enum { CASE_EXACT, CASE_USUAL, CASE_SENTENCE, CASE_TITLE, CASE_LEARNT };
 
 typedef struct {
 	int style;

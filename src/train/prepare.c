@@ -16,10 +16,13 @@
 #define LEAST_RATE 0.1        /* of the default, in fine-tuning */
 #define FULL_RATE_TOKENS 1e6
 #define FULL_RATE_NEW_WORDS 0.1
+#define OPEN_VOCABULARY 0.002 /* the share of a text in unknown words, above which its vocabulary is open */
 
 enum { FEATURE_VECTORS = 4096, TELLING_TOKENS = 1000 /* in a smaller text most words are rare */ };
 
-enum { UNSPACED_SUBWORDS = 16000, SUBWORD_MIN_COUNT = 20 /* a rarer piece is learnt worse than its parts are */ };
+enum { USUAL_SUBWORDS = 16000 };
+/* A rarer piece is learnt worse than its parts are. A language model's n-grams make use of rarer ones. */
+enum { PAIR_PIECE_COUNT = 20, TEXT_PIECE_COUNT = 4 };
 
 /* The setting of an architecture that can learn from pairs by reading a source as a prompt, or NULL. */
 static const Setting *prompted_setting(const Architecture *a)
@@ -50,23 +53,36 @@ static bool request_gives(const ModelRequest *r, size_t offset)
 	return false;
 }
 
-/* Whole words are the default wherever the text has them. Vectors and features belong to whole words. */
-static int choose_subwords(const ModelRequest *r, const Architecture *a, const Corpus *c, const Hparams *shape)
+/* Vectors, features and a truecaser belong to whole words. */
+static int choose_subwords(const ModelRequest *r, const Architecture *a, const Corpus *c, const Recipe *recipe)
 {
+	const Hparams *shape = &recipe->hparams;
+	const bool learns_case = shape->letter_case == CASE_LEARNT;
+
 	if (!architecture_uses(a, offsetof(Recipe, hparams.subwords)))
 		return 0;
-	const char *rival = c->embedder.path     ? "the stream's vectors: leave out embed's --model or --vectors"
-	                    : shape->features    ? "the features of words: --features 0 ignores those"
-	                    : shape->letter_case ? "--case: the pieces keep the text's case"
+	const char *rival = c->embedder.path  ? "the stream's vectors: leave out embed's --model or --vectors"
+	                    : shape->features ? "the features of words: --features 0 ignores those"
+	                    : shape->letter_case && !learns_case ? "--case, unless that is exact or learnt"
 	                    : request_gives(r, offsetof(Recipe, training.vocab_size))
 	                            ? "--vocab-size: it sets the size itself"
 	                            : NULL;
+	const bool is_given = r->init || request_gives(r, offsetof(Recipe, hparams.subwords));
 
-	if (shape->subwords && rival)
-		fail_usage("--subwords does not go with %s", rival);
-	if (r->init || rival || request_gives(r, offsetof(Recipe, hparams.subwords)))
+	if (rival && (shape->subwords || learns_case))
+		fail_usage("%s does not go with %s", shape->subwords ? "--subwords" : "--case learnt", rival);
+	if (learns_case && is_given && !shape->subwords)
+		fail_usage("--case learnt needs pieces of words, so it does not go with --subwords 0");
+	if (rival || is_given)
 		return shape->subwords;
-	return input_lacks_spaces(c) ? UNSPACED_SUBWORDS : 0;
+	return learns_case || input_lacks_spaces(c) ? USUAL_SUBWORDS : 0;
+}
+
+static int choose_case(Corpus *c, const Hparams *shape)
+{
+	if (c->fields == 1)
+		return CASE_EXACT;
+	return shape->pointer && !shape->subwords ? case_stats_choose(c) : CASE_EXACT;
 }
 
 /* It is called again once a corpus has been cut into `subwords` pieces, as the defaults follow its length in those. */
@@ -94,11 +110,13 @@ static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus
 		recipe_copy(&recipe, &r->given, i);
 		case_is_open &= options.at[i].value.integer != &shape->letter_case;
 	}
-	shape->subwords = subwords ? subwords : choose_subwords(r, a, c, shape);
+	if (a->task == TASK_LM && shape->letter_case != CASE_EXACT && shape->letter_case != CASE_LEARNT)
+		fail_usage("--case is exact or learnt for %s", a->name);
+	shape->subwords = subwords ? subwords : choose_subwords(r, a, c, &recipe);
 	if (shape->subwords && !init && !r->paper && !request_gives(r, offsetof(Recipe, training.min_count)))
-		recipe.training.min_count = SUBWORD_MIN_COUNT;
-	if (case_is_open && shape->pointer && !shape->subwords)
-		shape->letter_case = case_stats_choose(c);
+		recipe.training.min_count = c->fields == 1 ? TEXT_PIECE_COUNT : PAIR_PIECE_COUNT;
+	if (case_is_open)
+		shape->letter_case = choose_case(c, shape);
 	if (recipe.training.mix && a->task != TASK_LM)
 		fail_usage("--mix does not apply to %s", a->name);
 	return recipe;
@@ -237,8 +255,11 @@ static void learn_subwords(ModelSpec *spec, const ModelRequest *r, Corpus *c, co
 	const Recipe recipe = spec->recipe;
 
 	hold_out(c, spec->architecture->task, recipe.training.hold_out);
-	spec->tokenizer = subwords_learn(c, recipe.hparams.subwords, recipe.training.min_count,
-	                                 init ? init->network.processor.tokenizer->words : NULL);
+	spec->tokenizer = subwords_learn(c,
+	                                 (SubwordSettings){.most = recipe.hparams.subwords,
+	                                                   .min_count = recipe.training.min_count,
+	                                                   .learns_case = recipe.hparams.letter_case == CASE_LEARNT},
+	                                 init ? init->network.processor.tokenizer : NULL);
 	subwords_cut(c, spec->tokenizer);
 	spec->recipe = choose_recipe(r, spec->architecture, c, init, recipe.hparams.subwords);
 }

@@ -9,7 +9,7 @@ static Tokenizer *tokenizer_of(const char *list, bool has_marks)
 	Vocab pieces = piece_vocab_new();
 
 	if (has_marks)
-		piece_vocab_add_marks(&pieces);
+		piece_vocab_add_marks(&pieces, MARK_BEFORE);
 	for (Span rest = span_of(list), piece; span_token(&rest, &piece);)
 		vocab_add(&pieces, piece);
 	return piece_tokenizer_new(pieces);
