@@ -1,6 +1,7 @@
 /* gen: continues or answers each line with a model. */
 #include "cmd/precision.h"
 #include "infer/answer_input.h"
+#include "infer/draft_predictor.h"
 #include "infer/ensemble_predictor.h"
 #include "infer/model_detect.h"
 #include "io/atomic_file.h"
@@ -27,10 +28,23 @@ static void settle(GenerateOptions *o)
 /* Refuses the options of one list when the model is of the other kind. */
 static void check_kind(bool chooses_sentences)
 {
-	static const char *const writing[] = {"no-prompt",  "beam",         "length-penalty", "temperature",
-	                                      "top-k",      "top-p",        "outputs",        "min-tokens",
-	                                      "max-tokens", "loop-penalty", "allow-unknown",  "log-probs",
-	                                      "attention",  "template",     "context",        "repetition-penalty",
+	static const char *const writing[] = {"no-prompt",
+	                                      "beam",
+	                                      "length-penalty",
+	                                      "temperature",
+	                                      "top-k",
+	                                      "top-p",
+	                                      "outputs",
+	                                      "min-tokens",
+	                                      "max-tokens",
+	                                      "loop-penalty",
+	                                      "allow-unknown",
+	                                      "log-probs",
+	                                      "attention",
+	                                      "draft",
+	                                      "template",
+	                                      "context",
+	                                      "repetition-penalty",
 	                                      NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "scores", NULL};
 	int lengths = 0;
@@ -132,7 +146,7 @@ int main(int argc, char **argv)
 	GenerateOptions o = generate_options_start();
 	Decoding *d = &o.decoding;
 	TextList prompts = {0}, ensemble = {0};
-	const char *encoder_path = NULL;
+	const char *encoder_path = NULL, *draft = "source";
 	int threads = 0, precision = -1;
 	bool shows_config = false;
 	const Option options[] = {
@@ -173,6 +187,8 @@ int main(int argc, char **argv)
 		{0, "encoder", "textrank: compare sentences by this model's vectors", OPT_TEXT(&encoder_path, "MODEL")},
 		{0, "show-config", "print the settings that would apply, and read no prompts", OPT_FLAG(&shows_config)},
 		{0, "seed", "of the samples", OPT_SEED(&d->seed)},
+		{0, "draft", "check guessed tokens several at a time: source, none or an ARPA file",
+	         OPT_TEXT(&draft, "FROM")},
 		precision_option(&precision),
 		{0, "threads", "threads to use (default: the cores)", OPT_INT(&threads, 1, MAX_THREADS)},
 		{0},
@@ -203,8 +219,9 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < ensemble.count; i++)
 		p = ensemble_add(p, ensemble.at[i], load);
 	check_kind(summarises(p));
-	Embedder *encoder =
-		encoder_path ? embedder_of_model(encoder_path, POOL_SENTENCE, LAYER_LAST, load.precision) : NULL;
+	if (p && strcmp(draft, "none") != 0)
+		p = draft_predictor_new(p, strcmp(draft, "source") == 0 ? NULL : draft);
+	Embedder *encoder = encoder_path ? embedder_of_model(encoder_path, POOL_SENTENCE, LAYER_LAST, precision) : NULL;
 
 	o.summary.encoder = encoder;
 	generate_options_complete(&o, given_options(), p);

@@ -12,7 +12,7 @@ enum { LAYER_LAST = -1, LAYER_FOR_SCORES = -2 /* three quarters of the way up */
 typedef struct {
 	bool inference;      /* it is only run: neither trained nor stored */
 	Precision precision; /* of its products when it is run */
-	bool as_trained;     /* if it is a file, take the precision of its training instead */
+	bool as_trained;     /* instead take that of a file's training, or the fastest that suits a folder */
 	bool headless;       /* only its hidden states are wanted, so a transformer has no head */
 	int layer;           /* then also no layers above this one, counting its embeddings as 0 */
 } LoadOptions;

@@ -18,7 +18,7 @@ torch.set_num_threads(1)
 
 
 def gen(*options):
-    command = ["gen", harness.pretrained("distilgpt2"), "--no-repeat", 0, *options]
+    command = ["gen", harness.pretrained("distilgpt2"), "--precision", 32, "--no-repeat", 0, *options]
     output = subprocess.run([*map(str, command)], input=harness.as_bytes(PROMPTS), capture_output=True, check=True)
     return output.stdout.decode().split("\n")[:-1]
 
@@ -89,7 +89,9 @@ def test_a_folders_settings_are_followed(tmp_path):
         theirs = model.generate(**tokenizer(SOURCES, padding=True, return_tensors="pt"))
         lengths |= set((theirs != ids["pad_token_id"]).sum(1).tolist())
         texts = [re.sub("[\t\n\r]", " ", text) for text in tokenizer.batch_decode(theirs, skip_special_tokens=True)]
-        ours = subprocess.run(["gen", folder], input=harness.as_bytes(SOURCES), capture_output=True, check=True)
+        ours = subprocess.run(
+            ["gen", folder, "--precision", "32"], input=harness.as_bytes(SOURCES), capture_output=True, check=True
+        )
         lines = ours.stdout.decode().split("\n")[:-1]
         assert [line.strip() for line in lines] == [text.strip() for text in texts], (settings, forced)
     assert len(lengths) > 6
@@ -112,6 +114,6 @@ def test_a_template_brings_its_tasks_settings(task):
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     given = tokenizer([prefix + story for story in STORIES], padding=True, return_tensors="pt")
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).generate(**given, **settings)
-    command = ["gen", folder, "--template", prefix + "{}"]
+    command = ["gen", folder, "--precision", "32", "--template", prefix + "{}"]
     ours = subprocess.run(command, input=harness.as_bytes(STORIES), capture_output=True, check=True)
     assert ours.stdout.decode().splitlines() == tokenizer.batch_decode(theirs, skip_special_tokens=True)

@@ -52,7 +52,9 @@ def our_losses(model):
 
 
 def our_vectors(folder, lines, *options):
-    return torch.tensor(np.load(io.BytesIO(run("embed", "--model", folder, *options, "--npy", lines=lines))))
+    return torch.tensor(
+        np.load(io.BytesIO(run("embed", "--model", folder, "--precision", 32, *options, "--npy", lines=lines)))
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in FOLDERS if name.startswith(("gpt2_", "bert_"))])

@@ -91,7 +91,11 @@ def test_hidden_states(name):
     folder = harness.pretrained(name)
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
     for layer, pool in (0, []), (5, []), (12, []), (12, ["--pool", "mean"]):
-        ours = np.load(io.BytesIO(run("embed", "--model", folder, "--layer", layer, *pool, "--npy", lines=LINES)))
+        ours = np.load(
+            io.BytesIO(
+                run("embed", "--model", folder, "--precision", 32, "--layer", layer, *pool, "--npy", lines=LINES)
+            )
+        )
         vectors = [word_vectors(tokenizer, model, line, layer) for line in LINES]
         assert_close(torch.tensor(ours), torch.cat([v.mean(0, keepdim=True) if pool else v for v in vectors]), 1e-3)
 
@@ -101,7 +105,7 @@ def test_hidden_states(name):
 @torch.no_grad()
 def test_greedy_continuations(count, fewest, most):
     prompts = [" ".join(review.split()[: 3 + i % 8]) for i, review in enumerate(harness.imdb_reviews()[::500])][:count]
-    rules = ["--min-tokens", fewest, "--max-tokens", most, "--no-repeat", 0]
+    rules = ["--precision", 32, "--min-tokens", fewest, "--max-tokens", most, "--no-repeat", 0]
     ours = run("gen", harness.pretrained(GPT2), *rules, lines=prompts)
     gpt2 = load(GPT2)
     theirs = [
@@ -114,7 +118,7 @@ def test_greedy_continuations(count, fewest, most):
 def test_bert_continues_through_a_mask():
     bert, prompts, count = load(BERT), ["the capital of france is", "she plays the", "john walker was born in"], 4
     special = [i for piece, i in bert.tokenizer.get_vocab().items() if re.fullmatch(r"\[.+\]", piece)]
-    lengths = ["--min-tokens", count, "--max-tokens", count, "--no-repeat", 0]
+    lengths = ["--precision", 32, "--min-tokens", count, "--max-tokens", count, "--no-repeat", 0]
     ours = run("gen", harness.pretrained(BERT), *lengths, lines=prompts).decode().split("\n")[:-1]
     for prompt, line in zip(prompts, ours, strict=True):
         ids = bert.tokenizer(prompt)["input_ids"][:-1]
