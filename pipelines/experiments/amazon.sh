@@ -8,7 +8,7 @@ export SYSTEMS=${SYSTEMS-first-words first-sentence oracle extract seq2seq} PAIR
 read -r -a sizes <<<"$REVIEWS"
 read -r -a snapshots <<<"$REVIEW_EPOCHS"
 export MOST=${sizes[-1]} LAST=${snapshots[-1]}
-export SUMMARISER="train -m seq2seq --preset paper $SUMMARISER_OPTIONS --epochs $LAST --seed $SEED"
+export SUMMARISER="$TRAINER -m seq2seq --preset paper $SUMMARISER_OPTIONS --epochs $LAST --seed $SEED"
 
 main() {
 	data_set amazon
@@ -17,7 +17,7 @@ main() {
 
 	split_reviews "$MOST"
 	stage reviews.bilm "$MOST-train.bare" "
-		cut -f 1 $MOST-train.bare | embed | train -m bilm $BILM_OPTIONS --seed $SEED -o reviews.bilm >/dev/null"
+		cut -f 1 $MOST-train.bare | embed | $TRAINER -m bilm $BILM_OPTIONS --seed $SEED -o reviews.bilm >/dev/null"
 	if (($#)); then
 		one_summariser "$1"
 		return

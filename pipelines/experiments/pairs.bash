@@ -22,7 +22,7 @@ pair_system() {
 	case $system in
 	seq2seq | extract)
 		stage "$system.model" train.pairs "
-			embed train.pairs | train -m $system $PAIR_OPTIONS --seed $SEED -o $system.model >$system.log"
+			embed train.pairs | $TRAINER -m $system $PAIR_OPTIONS --seed $SEED -o $system.model >$system.log"
 		stage "$system.out" "$system.model" test.pairs "gen $system.model test.pairs >$system.out"
 		about="pairs $(wc -l <train.pairs)"
 		;;
