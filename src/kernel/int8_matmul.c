@@ -11,7 +11,8 @@
 #define AVX2 __attribute__((target("avx2,fma")))
 
 enum { LANES = 8, VECTORS = INT8_STRIP / LANES, TILE_ROWS = 6, BLOCK_BYTES = 200 << 10 /* of A */ };
-enum { WIDE_STRIPS = 4 }; /* A single row waits for memory, which gives more to several streams than to one. */
+/* A few rows wait for memory, which gives more to several streams than to one. */
+enum { WIDE_STRIPS = 4, WIDE_COLS = WIDE_STRIPS * INT8_STRIP };
 
 /* The two sums of squares, and the largest sum of two sizes that are multiplied together, give the step. */
 AVX2 INLINED float step_of(__m256 first, __m256 second, __m256 pairs)
@@ -111,9 +112,9 @@ typedef struct {
 	RowRun *block;
 } Product;
 
-/* The next strip is fetched a step at a time, while the tiles work on this one. */
+/* Later strips are fetched at WIDE_STRIPS places that lie `gap` apart, and then a step further on. */
 typedef struct {
-	uintptr_t at, step;
+	uintptr_t at, step, gap;
 } Prefetch;
 
 /* A tile has `parts` rows and one strip; or if it is wide, one row and `parts` strips. Both are constants, which keeps
@@ -130,8 +131,9 @@ AVX2 INLINED void add_run(Lanes totals[][VECTORS], const RowRun *a, const StripR
 	PRAGMA(GCC unroll 16)
 	for (int k = 0; k < INT8_ITEMS; k++) {
 		if (!wide) {
-			__builtin_prefetch((const void *)ahead->at, 0, 2); // NOLINT(performance-no-int-to-ptr)
-			ahead->at += ahead->step;
+			// NOLINTNEXTLINE(performance-no-int-to-ptr)
+			__builtin_prefetch((const void *)(ahead->at + (uintptr_t)k % WIDE_STRIPS * ahead->gap), 0, 2);
+			ahead->at += (k + 1) % WIDE_STRIPS ? 0 : ahead->step;
 		}
 		UNROLLED
 		for (int i = 0; i < parts; i++) {
@@ -180,7 +182,7 @@ AVX2 INLINED void add_exact_rows(Lanes totals[][VECTORS], const Product *p, int 
 
 AVX2 INLINED void compute(const Product *p, int row, int col, Prefetch ahead, const int parts, const bool wide)
 {
-	static const float zeros[WIDE_STRIPS * INT8_STRIP];
+	static const float zeros[WIDE_COLS];
 	const ptrdiff_t c_stride = wide ? INT8_STRIP : p->c.stride, start_stride = wide            ? INT8_STRIP
 	                                                                           : p->start.data ? p->start.stride
 	                                                                                           : 0;
@@ -237,23 +239,45 @@ AVX2 static void tile(const Product *p, int row, int col, Prefetch ahead)
 	}
 }
 
-static void multiply_block(const Product *p, Interval cols)
+/* Several tiles share out the fetching of the next strip. */
+static void multiply_strip(const Product *p, int col)
 {
 	const int runs = p->b.runs, share = parts_of(runs * (int)sizeof(StripRun), parts_of(p->c.rows, TILE_ROWS));
-	const uintptr_t step = (uintptr_t)parts_of(share, MAX(1, runs * INT8_ITEMS));
+	const uintptr_t gap = (uintptr_t)parts_of(share, MAX(1, runs * INT8_ITEMS));
+	Prefetch ahead = {.at = (uintptr_t)(p->b.strips + (ptrdiff_t)(col / INT8_STRIP + 1) * runs),
+	                  .step = WIDE_STRIPS * gap,
+	                  .gap = gap};
+
+	for (int i = 0; i < p->c.rows; i += TILE_ROWS, ahead.at += (uintptr_t)share)
+		tile(p, i, col, ahead);
+}
+
+/* A single tile, on its way through WIDE_STRIPS strips, fetches as many later ones side by side. */
+static void multiply_strips(const Product *p, int col, bool is_last)
+{
+	const uintptr_t strip = (uintptr_t)p->b.runs * sizeof(StripRun);
+	Prefetch ahead = {.at = (uintptr_t)p->b.strips +
+	                        (uintptr_t)(col / INT8_STRIP + (is_last ? 0 : WIDE_STRIPS)) * strip,
+	                  .step = sizeof(StripRun) / INT8_ITEMS,
+	                  .gap = strip};
+
+	for (int i = 0; i < WIDE_STRIPS; i++, ahead.at += strip / WIDE_STRIPS)
+		tile(p, 0, col + i * INT8_STRIP, ahead);
+}
+
+static void multiply_block(const Product *p, Interval cols)
+{
 	int col = cols.from;
 
 	for (int i = 0; i < p->a.rows; i += TILE_ROWS)
-		quantise_tile(p->block + i * runs, mat_rows(p->a, i, MIN(TILE_ROWS, p->a.rows - i)), p->b.scales);
-	for (; p->c.rows == 1 && col + WIDE_STRIPS * INT8_STRIP <= cols.to; col += WIDE_STRIPS * INT8_STRIP)
-		wide_tile(p, col);
-	for (; col < cols.to; col += INT8_STRIP) {
-		Prefetch ahead = {.at = (uintptr_t)(p->b.strips + (ptrdiff_t)(col / INT8_STRIP + 1) * runs),
-		                  .step = step};
-
-		for (int i = 0; i < p->c.rows; i += TILE_ROWS, ahead.at += (uintptr_t)share)
-			tile(p, i, col, ahead);
-	}
+		quantise_tile(p->block + i * p->b.runs, mat_rows(p->a, i, MIN(TILE_ROWS, p->a.rows - i)), p->b.scales);
+	for (; p->c.rows <= TILE_ROWS && col + WIDE_COLS <= cols.to; col += WIDE_COLS)
+		if (p->c.rows == 1)
+			wide_tile(p, col);
+		else
+			multiply_strips(p, col, col + WIDE_COLS >= cols.to);
+	for (; col < cols.to; col += INT8_STRIP)
+		multiply_strip(p, col);
 }
 
 void int8_multiply(Mat c, Mat start, Mat a, Packed b, Interval cols)
