@@ -3,6 +3,9 @@
 #include <float.h>
 
 #include "base/unicode.h"
+#include "token/piece_tokenizer.h"
+
+enum { MOST_WORD_PIECES = 32 /* on average, where a length counts words */ };
 
 /* A line feed ends a text as eos does, so the search goes by the better of the two. Only eos is the end that a model is
  * scored on, so the log-probability is that of eos, and it decides the order of the outputs.
@@ -16,6 +19,7 @@ typedef struct {
 	Scores scores;
 	Cache *caches;
 	int fed;
+	int words; /* that it has begun, if the limits count words */
 } Hypothesis;
 
 typedef struct {
@@ -37,13 +41,15 @@ typedef struct {
 	int parent;
 	Id id;         /* ID_NONE ends the text */
 	Scores scores; /* of the whole continuation */
+	bool is_cut;   /* it ends in place of a word too many */
 } Candidate;
 
 /* One step's batch: a row for each live hypothesis. */
 typedef struct {
 	const Predictor *predictor;
 	const Decoding *d;
-	int width; /* candidates for each row: a beam's worth that go on, and one that may end */
+	bool counts_words; /* the limits on length are in words, though the model writes pieces */
+	int width;         /* candidates for each row: a beam's worth that go on, and one that may end */
 	Sequence *sequences;
 	Beam **beams;
 	TokenChoice *choices;  /* [rows, width] */
@@ -51,6 +57,33 @@ typedef struct {
 	int *candidate_counts; /* [rows] */
 	Buffer text;
 } Step;
+
+static bool begins_word(const Step *step, const Hypothesis *h, Id id)
+{
+	return step->counts_words &&
+	       !piece_continues_word(step->predictor->processor->target_tokenizer, h->ids.at[h->ids.count - 1], id);
+}
+
+/* Only the next token shows that the last word is whole. The best candidate that leaves the word ends the text there,
+ * and the others that do are dropped. Returns the number left.
+ */
+static int end_after_word(const Step *step, const Hypothesis *h, Candidate *candidates, int count)
+{
+	bool ended = false;
+	int kept = 0;
+
+	for (int i = 0; i < count; i++) {
+		Candidate c = candidates[i];
+		const bool leaves = c.id == ID_NONE || begins_word(step, h, c.id);
+
+		if (leaves && c.id != ID_NONE)
+			c = (Candidate){.parent = c.parent, .id = ID_NONE, .scores = h->scores, .is_cut = true};
+		if (!leaves || !ended)
+			candidates[kept++] = c;
+		ended |= leaves;
+	}
+	return kept;
+}
 
 /* When the rules forbid every token the text ends, so a beam never empties. */
 static void choose(void *context, const Distribution *next)
@@ -64,6 +97,8 @@ static void choose(void *context, const Distribution *next)
 	const float end = MAX(next->p[eos], FLT_MIN);
 	Penalties taken;
 
+	if (step->counts_words && h->words < b->prompt->rules.min_tokens)
+		next->p[eos] = 0;
 	logit_rules_apply(&b->prompt->rules, h->ids.at, (int)h->ids.count, next->p, next->outcomes, &taken);
 	int count = step->d->beam > 1 ? top_k(next->p, next->outcomes, step->width, choices)
 	                              : sample_token(next->p, next->outcomes, step->d->sampling, &b->random, choices);
@@ -83,6 +118,8 @@ static void choose(void *context, const Distribution *next)
 		                                                  (ends ? log((double)end) : score + penalty),
 		                               .penalty = h->scores.penalty + penalty}};
 	}
+	if (step->counts_words && h->words == b->prompt->max_tokens)
+		count = end_after_word(step, h, step->candidates + row * step->width, count);
 	step->candidate_counts[row] = count;
 }
 
@@ -162,7 +199,7 @@ static void finish(Step *step, Beam *b, Candidate c)
 
 	set_ids(&added->output.ids, parent.at, parent.count, c.id);
 	added->output.log_probability = c.scores.log_probability;
-	added->output.cut = c.id != ID_NONE;
+	added->output.cut = c.id != ID_NONE || c.is_cut;
 	added->search_rank = c.scores.search / weight;
 	added->rank = (c.scores.log_probability - c.scores.penalty) / weight;
 	added->text_hash = step->d->beam > 1 ? text_hash(step, b, &added->output) : 0;
@@ -176,16 +213,17 @@ static void finish(Step *step, Beam *b, Candidate c)
 		swap_finished(&b->ended[at], &b->ended[at - 1]);
 }
 
-static bool is_last_step(const Beam *b)
+static bool is_last_step(const Step *step, const Beam *b)
 {
-	return (int)b->live->ids.count + 1 - b->prompt->sequence.to >= b->prompt->max_tokens;
+	return (int)b->live->ids.count + 1 - b->prompt->sequence.to >=
+	       b->prompt->max_tokens * (step->counts_words ? MOST_WORD_PIECES : 1);
 }
 
 /* Finishes those of the best candidates that end, and moves a beam's worth of the others to the front of the list. */
 static int sort_out(Step *step, Beam *b)
 {
 	const int count = sort_candidates(step, b), beam = step->d->beam;
-	const bool is_last = is_last_step(b) && !step->d->forces_eos;
+	const bool is_last = is_last_step(step, b) && !step->d->forces_eos;
 	Candidate *candidates = candidates_of(step, b);
 	int going = 0;
 
@@ -215,7 +253,7 @@ static void advance(Step *step, Beam *b)
 {
 	Hypothesis *const parents = b->live;
 	const int going = sort_out(step, b), unsettled = going && !is_settled(step, b) ? going : 0;
-	const int children = is_last_step(b) ? 0 : unsettled;
+	const int children = is_last_step(step, b) ? 0 : unsettled;
 
 	for (int i = children; i < unsettled; i++) /* a forced end is certain, so it needs no step of the model */
 		finish(step, b, candidates_of(step, b)[i]);
@@ -226,6 +264,7 @@ static void advance(Step *step, Beam *b)
 
 		set_ids(&child->ids, parent->ids.at, parent->ids.count, c.id);
 		child->scores = c.scores;
+		child->words = parent->words + begins_word(step, parent, c.id);
 		child->fed = (int)parent->ids.count;
 		child->caches = predictor_fork(step->predictor, parent->caches);
 	}
@@ -304,6 +343,7 @@ void beam_search(Predictor *p, const Decoding *d, const Prompt *prompts, int cou
 	Beam *beams = NEW(Beam, beam_count);
 	Step step = {.predictor = p,
 	             .d = d,
+	             .counts_words = count && piece_has_lexicon(p->processor->target_tokenizer),
 	             .width = width,
 	             .sequences = NEW(Sequence, most_rows),
 	             .beams = NEW(Beam *, most_rows),

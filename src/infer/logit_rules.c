@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "kernel/rows.h"
 #include "kernel/softmax.h"
+#include "token/piece_tokenizer.h"
 
 #define MOST_PENALTY 50.0  /* in nats; a probability stays a normal float after it */
 #define AFTER_THE_STOP 4.6 /* in nats: going on must be 100 times as probable as the end */
@@ -28,8 +29,9 @@ bool *find_inner_pieces(const Tokenizer *t)
 	for (Id id = 0; id < t->size; id++, text.count = 0)
 		if (is_inner[id]) {
 			t->decode(t, &id, 1, &(Encoding){0}, &text);
-			is_inner[id] = text.count && text.at[0] != ' ' &&
-			               !(t->cuts_words && unicode_is_unspaced(unicode_at(buffer_span(&text), 0)));
+			is_inner[id] = t->cuts_words ? piece_continues_word(t, t->bos, id) &&
+			                                       !unicode_is_unspaced(unicode_at(buffer_span(&text), 0))
+			                             : text.count && text.at[0] != ' ';
 		}
 	free(text.at);
 	return is_inner;
@@ -70,10 +72,12 @@ PromptRules prompt_rules(LogitRules rules, const Example *e, int min_tokens)
 	return (PromptRules){.rules = rules, .example = e, .min_tokens = min_tokens};
 }
 
-static void forbid_repeats(float *p, const Id *ids, int count, int n)
+/* A lexicon may leave a word one way to go on, so such a model's repeats are stopped where a word starts. */
+static void forbid_repeats(const Tokenizer *t, float *p, const Id *ids, int count, int n)
 {
 	for (int end = n - 1; n && end < count; end++)
-		if (memcmp(ids + end - (n - 1), ids + count - (n - 1), sizeof *ids * (size_t)(n - 1)) == 0)
+		if (memcmp(ids + end - (n - 1), ids + count - (n - 1), sizeof *ids * (size_t)(n - 1)) == 0 &&
+		    !(piece_has_lexicon(t) && piece_continues_word(t, ids[count - 1], ids[end])))
 			p[ids[end]] = 0;
 }
 
@@ -204,10 +208,12 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 	penalise_repetition(taken, p);
 	if (t->constrain)
 		t->constrain(t, ids, count, count == (int)e->target.ids.count, p);
+	if (piece_has_lexicon(t) && !r->rules.allow_unknown)
+		piece_keep_to_lexicon(t, ids, count, count == (int)e->target.ids.count, p);
 	restrict_to_text(&r->rules, t, p);
 	if (count - (int)e->target.ids.count < r->min_tokens)
 		p[t->eos] = 0;
-	forbid_repeats(p, ids + skipped, count - skipped, r->rules.no_repeat);
+	forbid_repeats(t, p, ids + skipped, count - skipped, r->rules.no_repeat);
 	if (r->rules.loop_penalty > 0 && count > skipped)
 		apply_soft_rules(r, ids + skipped, count - skipped, p, outcomes, taken);
 }

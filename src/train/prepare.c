@@ -53,6 +53,18 @@ static bool request_gives(const ModelRequest *r, size_t offset)
 	return false;
 }
 
+/* Options that speak of words keep them whole, and so does a text whose vocabulary is closed, or too small to tell.
+ * With no window or span a line's length is limited, and pieces would make it longer.
+ */
+static bool suits_pieces(const ModelRequest *r, const Corpus *c, const Recipe *recipe)
+{
+	const Hparams *shape = &recipe->hparams;
+
+	return c->fields == 1 && !r->paper && !request_gives(r, offsetof(Recipe, training.min_count)) && shape->span &&
+	       shape->window && c->tokens >= TELLING_TOKENS &&
+	       vocabulary_unknown_share(c, recipe->training.min_count, recipe->training.vocab_size) > OPEN_VOCABULARY;
+}
+
 /* Vectors, features and a truecaser belong to whole words. */
 static int choose_subwords(const ModelRequest *r, const Architecture *a, const Corpus *c, const Recipe *recipe)
 {
@@ -75,13 +87,13 @@ static int choose_subwords(const ModelRequest *r, const Architecture *a, const C
 		fail_usage("--case learnt needs pieces of words, so it does not go with --subwords 0");
 	if (rival || is_given)
 		return shape->subwords;
-	return learns_case || input_lacks_spaces(c) ? USUAL_SUBWORDS : 0;
+	return learns_case || input_lacks_spaces(c) || suits_pieces(r, c, recipe) ? USUAL_SUBWORDS : 0;
 }
 
 static int choose_case(Corpus *c, const Hparams *shape)
 {
 	if (c->fields == 1)
-		return CASE_EXACT;
+		return shape->subwords ? CASE_LEARNT : CASE_EXACT;
 	return shape->pointer && !shape->subwords ? case_stats_choose(c) : CASE_EXACT;
 }
 

@@ -5,7 +5,7 @@ load models
 setup_file() {
 	export MODEL=$BATS_FILE_TMPDIR/model TRAP=$BATS_FILE_TMPDIR/trap.arpa
 	{ facts 300 && seq 100 | sed 's/.*/rare& is new/'; } | embed |
-		train "${SMALL[@]}" --epochs 10 --batch 4 --lr 0.01 -o "$MODEL" >/dev/null
+		train "${SMALL[@]}" --subwords 0 --epochs 10 --batch 4 --lr 0.01 -o "$MODEL" >/dev/null
 	# Greedy decoding takes a (0.6), then x (0.4); b (0.4), then y (1), is more probable.
 	tr ' ' '\t' >"$TRAP" <<-'END'
 		\data\

@@ -74,7 +74,7 @@ pieces_of() {
 	gen m -p '' -n 100 --temperature 1 --max-tokens 30 >text
 	same "$(wc -l <text)" 100
 	same "$(grep -cavx '.*' text || true)" 0
-	run ! grep -P '\t|  |^ | $|<Cap>' text
+	run ! grep -P '\t|  |^ | $|Cap>' text
 }
 
 @test "--init keeps the pieces, and adds the characters and marks that it lacks" {
@@ -83,7 +83,7 @@ pieces_of() {
 	same "$(pieces_of new | head -n 40)" "$(pieces_of old)"
 	pieces_of new | tail -n +41 >added
 	grep -qx ø added
-	grep -qx '<Cap>' added
+	grep -qx '<+Cap>' added
 	refuses 2 'subwords cannot change the shape' train --init old --subwords 50 -o new <(facts 9 | embed)
 }
 

@@ -101,7 +101,7 @@ load models
 
 @test "a text that is mostly unknown words gets a warning" {
 	seq 400 | awk '{ print "gene", "acgt" $1, "tgca" $1, "ggcc" $1 }' | embed >t
-	train "${SMALL[@]}" --epochs 0 -o /dev/null t 2>errors
+	train "${SMALL[@]}" --epochs 0 --subwords 0 -o /dev/null t 2>errors
 	grep -q 'can never write 75% of the text' errors
 	train "${SMALL[@]}" --epochs 0 --min-count 1 -o /dev/null t 2>errors
 	same "$(<errors)" ''
