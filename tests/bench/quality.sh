@@ -7,7 +7,7 @@ source "$(dirname "$0")/../../pipelines/runner/runner.bash"
 
 export DATA=${1:?name the corpora with DATA=DIR} PATH=$RECIPE_FOLDER:$PATH
 export ROUGE='score --stem -m rouge1,rouge2,rougeL'
-all='wikibio ablation ptb gpt2 gigaword conala amazon cnndm bbc ewt wikigold'
+all='wikibio ablation ptb holmes chinese gpt2 gigaword conala amazon cnndm bbc ewt wikigold'
 
 # These figures judge the code as it is now, so another build counts as another version.
 PROGRAMS_VERSION+=" $(type -P tok ngram embed train gen score | xargs -d '\n' cat | sha256sum | cut -c 1-16)"
@@ -39,6 +39,20 @@ ptb() {
 	splits ptb
 	kneser_ney ptb
 	language_model ptb.default ptb
+	running_text ptb.default ptb perplexity
+}
+
+holmes() {
+	splits holmes documents
+	against_xz holmes
+}
+
+chinese() {
+	local set
+	for set in chinese-a chinese-ab; do
+		splits $set wmt22
+		against_xz $set
+	done
 }
 
 # GPT-2 has one epoch, with every weight learning.
@@ -146,6 +160,22 @@ language_model() {
 		embed $2.train | train --init $1 --epochs 0 --mix 0 -o tmp.alone >/dev/null
 		score --model $1 -m perplexity $2.test
 		score --model tmp.alone -m perplexity $2.test"
+}
+
+# running_text MODEL SET METRIC
+running_text() {
+	measure "$1" "$3 of lines alone, running, after the training text" "$1" "$2".{train,test} "
+		for options in '' --running '--after $2.train'; do
+			score --model $1 \$options -m $3 $2.test
+		done"
+}
+
+# against_xz SET: xz pays what the test file adds to the compressed training file, and the model codes the same bytes.
+against_xz() {
+	local needs added=$(($(cat "$1".{train,test} | xz -9 | wc -c) - $(xz -9 <"$1.train" | wc -c)))
+	row "$1.xz" bits-per-byte "$(awk "BEGIN { print 8 * $added / $(wc -c <"$1.test") }")"
+	fit "$1.default" "$1"
+	running_text "$1.default" "$1" bits-per-byte
 }
 
 # extraction SET OPTIONS: the baselines and extract, all at the length that the options give.

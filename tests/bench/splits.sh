@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: splits.sh SET FOLDER
 # Writes the tokenised splits behind the figures in baleen-quality(7), as SET.train, SET.test and perhaps SET.valid.
-# FOLDER holds the set's corpus. In DATA it is news for cnndm and bbc, tagged for ewt and wikigold, and otherwise SET.
+# FOLDER holds the set's corpus. In DATA it is news for cnndm and bbc, tagged for ewt and wikigold, documents for holmes,
+# wmt22 for the Chinese sets, and otherwise SET.
 set -euo pipefail
 source "$(dirname "$0")/../../pipelines/environment.bash"
 data=$2 mark=$'\xe2\x80\xa9'
@@ -9,6 +10,11 @@ data=$2 mark=$'\xe2\x80\xa9'
 # deal NAME: of every ten lines, the ninth goes to validation and the tenth to the test.
 deal() {
 	awk -v name="$1" '{ print >(name "." (NR % 10 == 0 ? "test" : NR % 10 == 9 ? "valid" : "train")) }'
+}
+
+# last_tenth NAME: the last tenth of the lines is the test.
+last_tenth() {
+	awk -v name="$1" '{ line[NR] = $0 } END { for (i = 1; i <= NR; i++) print line[i] >(name (i <= 0.9 * NR ? ".train" : ".test")) }'
 }
 
 # labelled WORD LABEL: a line for each sentence of a file with a token a line, from these columns.
@@ -29,6 +35,15 @@ ptb)
 	for part in train valid test; do
 		zcat "$data/ptb.$part.txt.gz" >"ptb.$part"
 	done
+	;;
+holmes)
+	tok -s -k "$data/holmes.txt.gz" | last_tenth holmes
+	;;
+chinese-a)
+	zcat "$data/en-zh.ref.A.zh.gz" | last_tenth chinese-a
+	;;
+chinese-ab) # B translates the lines that A does, so each test line has another translation in the training text.
+	zcat "$data"/en-zh.ref.{A,B}.zh.gz | last_tenth chinese-ab
 	;;
 gigaword)
 	for part in train valid test; do
