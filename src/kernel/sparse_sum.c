@@ -1,5 +1,6 @@
 #include "kernel/sparse_sum.h"
 
+#include "base/memory.h"
 #include "kernel/cpu.h"
 
 enum { SEGMENT_BYTES = SEGMENT_FLOATS * sizeof(float) };
@@ -9,35 +10,71 @@ static float *segment_of(SparseMat x, size_t segment)
 	return x.values.data + segment * SEGMENT_FLOATS;
 }
 
-VECTORISED void collect_row(const SparseMat *parts, int count, int last, int row)
+static int stripes_count(Stripes s)
 {
-	const size_t each = (size_t)parts->values.cols / SEGMENT_FLOATS;
+	return s.first < s.end ? (s.end - s.first - 1) / s.step + 1 : 0;
+}
+
+VECTORISED void add_segment(float *y, const float *x)
+{
+	vector_add(y, 1, x, SEGMENT_FLOATS);
+}
+
+VECTORISED float segment_squares(const float *x)
+{
+	return vector_dot(x, x, SEGMENT_FLOATS);
+}
+
+static double collect_row(const SparseMat *parts, int count, int last, int row, SparseMat to)
+{
+	const size_t each = (size_t)to.values.cols / SEGMENT_FLOATS;
+	double squares = 0;
 
 	for (size_t segment = (size_t)row * each; segment < (size_t)(row + 1) * each; segment++) {
-		float sum[SEGMENT_FLOATS];
+		_Alignas(64) float sum[SEGMENT_FLOATS];
 		bool any = false;
 
-		for (int turn = 1; turn < count; turn++) {
+		for (int turn = 1; turn <= count; turn++) {
 			const SparseMat part = parts[(last + turn) % count];
 
 			if (!part.used[segment])
 				continue;
 			if (any)
-				vector_add(sum, 1, segment_of(part, segment), SEGMENT_FLOATS);
+				add_segment(sum, segment_of(part, segment));
 			else
 				memcpy(sum, segment_of(part, segment), SEGMENT_BYTES);
-			memset(segment_of(part, segment), 0, SEGMENT_BYTES);
+			if (part.used != to.used)
+				memset(segment_of(part, segment), 0, SEGMENT_BYTES);
 			any = true;
 		}
-		if (any)
-			vector_add(segment_of(parts[last], segment), 1, sum, SEGMENT_FLOATS);
+		if (any) {
+			memcpy(segment_of(to, segment), sum, SEGMENT_BYTES);
+			squares += segment_squares(sum);
+		}
 	}
+	return squares;
 }
 
-void sparse_collect(const SparseMat *parts, int count, int last, Stripes rows)
+double sparse_collect(const SparseMat *parts, int count, int last, Stripes rows, int share)
 {
-	PARALLEL_FOR(i, stripes_count(rows), mat_size(mat_stripes(parts->values, rows)),
-	             collect_row(parts, count, last, rows.first + i * rows.step));
+	const int taken = stripes_count(rows);
+	double *squares = NEW(double, taken), sum = 0;
+
+	PARALLEL_UNEVEN(i, taken, (size_t)taken * (size_t)parts->values.cols, {
+		const int row = rows.first + i * rows.step;
+
+		squares[i] = collect_row(parts, count, last, row, parts[row / share]);
+	});
+	for (int i = 0; i < taken; i++)
+		sum += squares[i];
+	free(squares);
+	return sum;
+}
+
+/* Collecting a single part leaves it as it was. */
+double sparse_squares(SparseMat x, Stripes rows)
+{
+	return sparse_collect(&x, 1, 0, rows, x.values.rows);
 }
 
 /* The marks take up whole floats, so that the segments after them are aligned. */
@@ -68,11 +105,6 @@ size_t sparse_pack(void *message, SparseMat x, Stripes rows, bool clear)
 				memset(segment_of(x, segment), 0, SEGMENT_BYTES);
 		}
 	return size;
-}
-
-VECTORISED void add_segment(float *y, const float *x)
-{
-	vector_add(y, 1, x, SEGMENT_FLOATS);
 }
 
 void sparse_add_packed(SparseMat y, Stripes rows, const void *message)

@@ -21,25 +21,12 @@ static inline size_t sparse_segments(Mat values)
 	return mat_size(values) / SEGMENT_FLOATS;
 }
 
-static inline int stripes_count(Stripes s)
-{
-	return s.first < s.end ? (s.end - s.first - 1) / s.step + 1 : 0;
-}
-
-static inline Mat mat_stripes(Mat m, Stripes s)
-{
-	const int rows = stripes_count(s);
-
-	return (Mat){.data = m.data && rows ? mat_row(m, s.first) : m.data,
-	             .rows = rows,
-	             .cols = m.cols,
-	             .stride = m.stride * s.step};
-}
-
-/* In these rows, adds up the other parts in turn from the one after `last`, clears them, and adds the sum to `last`.
- * The result is that of passing the rows round a ring with the next two functions. No `used` changes.
+/* In these rows, adds up the parts in turn from the one after `last` round to that one, and clears them. Row i of the
+ * sum goes to part i / `share`, whose marks stay as they were. It gives the sum's sparse_squares. The bits are those of
+ * passing the rows round a ring with sparse_pack and sparse_add_packed.
  */
-void sparse_collect(const SparseMat *parts, int count, int last, Stripes rows);
+double sparse_collect(const SparseMat *parts, int count, int last, Stripes rows, int share);
+double sparse_squares(SparseMat x, Stripes rows); /* their sum */
 /* Copies these rows to `message`, as their marks and then the segments in use, and gives its size in bytes. */
 size_t sparse_pack(void *message, SparseMat x, Stripes rows, bool clear);
 void sparse_add_packed(SparseMat y, Stripes rows, const void *message);

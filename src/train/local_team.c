@@ -157,14 +157,15 @@ static void all_gather(Team *base, const void *own, void *all, size_t size)
 		memcpy((char *)all + (size_t)rank * size, t->barrier->seats[rank].records[t->turn], size);
 }
 
-static void sum(Team *base, SparseMat gradient)
+static double sum(Team *base, SparseMat gradient)
 {
 	const LocalTeam *t = (const LocalTeam *)base;
 
 	if (base->size == 1)
-		return;
+		return mat_sum_squares(gradient.values);
 	wait_for_all(t);
-	sparse_collect(t->gradients, base->size, base->rank, team_owned_rows(base, gradient.values));
+	return sparse_collect(t->gradients, base->size, base->rank, team_summed_rows(base, gradient.values),
+	                      team_share(base, gradient.values));
 }
 
 static void become_worker(LocalTeam *t, int rank)

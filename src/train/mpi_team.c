@@ -18,7 +18,7 @@ static void all_gather(Team *t, const void *own, void *all, size_t size)
 	mpi_all_gather(own, all, size);
 }
 
-/* The rows from `from` on that one message holds of those that `owner`, taken round the ring, owns. */
+/* The rows from `from` on that one message holds of those that `owner`, taken round the ring, adds up. */
 static Stripes message_rows(const Team *t, Mat block, int from, int owner)
 {
 	return (Stripes){.first = from + (owner + 2 * t->size) % t->size,
@@ -29,7 +29,7 @@ static Stripes message_rows(const Team *t, Mat block, int from, int owner)
 /* A ring all-reduce. Each owner's rows go round once, gathering the gradients, and then again, handing out their sum.
  * Whatever the number of ranks, a link carries the segments in use at most twice.
  */
-static void sum(Team *base, SparseMat gradient)
+static double sum(Team *base, SparseMat gradient)
 {
 	MpiTeam *t = (MpiTeam *)base;
 	const Mat block = gradient.values;
@@ -45,6 +45,7 @@ static void sum(Team *base, SparseMat gradient)
 			            limit);
 			sparse_add_packed(gradient, message_rows(base, block, from, base->rank - hop - 1), t->in.at);
 		}
+	return sparse_squares(gradient, team_summed_rows(base, block));
 }
 
 Team *mpi_team_join(void)

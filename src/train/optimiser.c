@@ -28,8 +28,7 @@ Optimiser optimiser_new(Model *m, double growth)
  */
 static double rate_at(const Optimiser *o, const TrainConfig *s, OptimiserStep step)
 {
-	const double peak = s->lr * sqrt(o->growth),
-		     warm = (step.done + step.epochs / s->epochs) / WARM_UP;
+	const double peak = s->lr * sqrt(o->growth), warm = (step.done + step.epochs / s->epochs) / WARM_UP;
 
 	return s->cooldown == 0 ? peak : peak * MAX(0, MIN(MIN(1, warm), (1 - step.done) / s->cooldown));
 }
@@ -39,13 +38,14 @@ void optimiser_step(const Optimiser *o, Model *m, OptimiserStep step)
 	const TrainConfig *s = &m->training;
 	const double rate = rate_at(o, s, step), number = (double)step.number;
 	const double unbias_mean = 1 - pow(BETA1, number), unbias_root = sqrt(1 - pow(BETA2, number));
+	const int from = step.rows.from, rows = step.rows.to - from;
 
 	mat_update(&(Update){
-		.weights = mat_stripes(m->network.weights.learning, step.rows),
-		.gradient = mat_stripes(m->network.weights.gradients, step.rows),
-		.mean = mat_stripes(o->mean, step.rows),
-		.square = mat_stripes(o->square, step.rows),
-		.average = mat_stripes(o->average, step.rows),
+		.weights = mat_rows(m->network.weights.learning, from, rows),
+		.gradient = mat_rows(m->network.weights.gradients, from, rows),
+		.mean = mat_rows(o->mean, from, rows),
+		.square = mat_rows(o->square, from, rows),
+		.average = mat_rows(o->average, from, rows),
 		.gradient_scale = (float)(s->clip > 0 && step.norm > s->clip ? s->clip / step.norm : 1),
 		.rate = (float)(o->mean.data ? rate * unbias_root / unbias_mean : rate),
 		.shrink = (float)(1 - rate * s->weight_decay * sqrt(o->growth)),

@@ -1,6 +1,5 @@
 /* optimiser.h: Adam or SGD with clipping, weight decay and a moving average of the weights. */
 #pragma once
-#include "kernel/sparse_sum.h"
 #include "model/model.h"
 
 typedef struct {
@@ -14,7 +13,7 @@ typedef struct {
 	double done;     /* the share of the run that is behind it */
 	double epochs;   /* the share of an epoch that is in its batch */
 	double norm;     /* of the whole gradient, which is finite */
-	Stripes rows;    /* of the weights that learn: those that it updates, and whose gradients it clears */
+	Interval rows;   /* of the weights that learn: those that it updates, and whose gradients it clears */
 } OptimiserStep;
 
 Optimiser optimiser_new(Model *m, double growth); /* gives the weights their gradients */

@@ -103,12 +103,9 @@ static double add_up(const Stepper *s, LossStats own, LossStats *total)
 	const Mat gradient = s->model->network.weights.gradients;
 	Part *parts = NEW(Part, t->size);
 	double squares = 0;
+	const Part part = {.stats = own, .squares = t->sum(t, (SparseMat){.values = gradient, .used = s->used})};
 
-	t->sum(t, (SparseMat){.values = gradient, .used = s->used});
-	t->gather(
-		t,
-		&(Part){.stats = own, .squares = mat_sum_squares(mat_stripes(gradient, team_owned_rows(t, gradient)))},
-		parts, sizeof *parts);
+	t->gather(t, &part, parts, sizeof part);
 	for (int rank = 0; rank < t->size; rank++) {
 		loss_stats_add(total, parts[rank].stats);
 		squares += parts[rank].squares;

@@ -85,7 +85,7 @@ TEST(test_each_segment_goes_to_one_worker_and_the_shares_are_even)
 
 static size_t unused_segments;
 
-static void check_marks(Team *t, SparseMat gradient)
+static double check_marks(Team *t, SparseMat gradient)
 {
 	(void)t;
 	for (size_t i = 0; i < mat_size(gradient.values); i++)
@@ -93,6 +93,7 @@ static void check_marks(Team *t, SparseMat gradient)
 			assert_true(gradient.values.data[i] == 0);
 	for (size_t i = 0; i < sparse_segments(gradient.values); i++)
 		unused_segments += !gradient.used[i];
+	return 0;
 }
 
 static void gather_own(Team *t, const void *own, void *all, size_t size)
