@@ -1,4 +1,4 @@
-"""woa's search against its own halves, random search and Optuna, at 60 trials. It prints the manual's tables."""
+"""woa's search against its own halves, random search and Optuna, at 60 trials. It prints baleen-tuning(7)'s tables."""
 
 from statistics import median
 
