@@ -119,10 +119,12 @@ VECTORISED void softmax_loss(float *z, int n, LossRow *row, float weight)
 	row->own = exp((double)gap) / sum;
 	row->total = row->share * row->own + row->rest;
 	const double part = row->rest > 0 ? row->share * row->own / row->total : row->target >= 0;
+	const float scale = (float)(weight * part / sum), spread = (float)(weight * part * row->smoothing / n);
 
-	rescale(z, n, (float)(weight * part / sum));
+	for (int i = 0; i < n; i++)
+		z[i] = z[i] * scale - spread;
 	if (row->target >= 0)
-		z[row->target] -= (float)(weight * part);
+		z[row->target] -= (float)(weight * part * (1 - row->smoothing));
 }
 
 void mat_softmax_loss(Mat z, LossRow *rows, float weight)

@@ -10,6 +10,8 @@ void mat_softmax_backward(Mat dx, Mat dy, Mat y, int parts); /* dx += y (dy - y 
 typedef struct {
 	int target; /* a column, or -1 if the softmax cannot give it */
 	float share, rest;
+	float smoothing;   /* the gradient aims at this much less for the target, spread over all columns; no result
+	                      changes */
 	double own, total; /* results: softmax(z)[target], and the whole probability */
 	int best;          /* results: the column of the largest z, */
 	float best_own;    /* and its softmax */
