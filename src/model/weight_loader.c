@@ -78,7 +78,7 @@ static void calibrate(Loader *l)
 	const bool has_encoder = l->model->architecture->encode;
 	const DecoderPrompt start = {.ids = {t->bos}, .count = t->adds_bos || !has_encoder};
 	Id first_ids[MAX_SAMPLE_IDS], target_ids[MAX_SAMPLE_IDS];
-	const Sequence first = sample_sequence(p, start, t->adds_eos, first_ids);
+	const Sequence first = sample_sequence(p, start, t->adds_eos || has_encoder, first_ids);
 	Tape tape = {.observe = read_for_inputs, .observer = l};
 
 	tape_begin(&tape, false, (Random){0}, PRECISION_8);
