@@ -12,6 +12,7 @@ typedef struct {
 	/* For a pointer: [rows, 1 + places] scores for the softmax, then for each word in the ranges `pointed`. */
 	Tensor *pointer;
 	const Interval *pointed;
+	float label_smoothing; /* as in LossRow */
 } Features;
 
 /* A position whose next token is wanted. */

@@ -70,7 +70,7 @@ static LossStats loss(const Head *h, Tape *t, Features f, Positions asked, const
 	LossRow *rows = TAPE_NEW(t, LossRow, asked.count);
 
 	for (int i = 0; i < asked.count; i++)
-		rows[i] = (LossRow){.share = 1};
+		rows[i] = (LossRow){.share = 1, .smoothing = f.label_smoothing};
 	return softmax_head_loss((const SoftmaxHead *)h, t, f.x, asked, shortlist, weight, rows);
 }
 
