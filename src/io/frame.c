@@ -370,6 +370,13 @@ const void *frame_get_exactly(const Frame *f, const char *name, FrameType type, 
 	return t.data;
 }
 
+void *frame_copy(const Frame *f, const char *name, FrameType type, size_t count)
+{
+	const void *data = frame_get_exactly(f, name, type, count);
+
+	return memcpy(memory_aligned(count, types[type].size), data, count * types[type].size);
+}
+
 void frame_release(const Frame *f)
 {
 	for (; f && f->mapping.data; f = f->others)

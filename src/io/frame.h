@@ -69,6 +69,7 @@ bool frame_has(const Frame *f, const char *name);
 FrameTensor frame_get(const Frame *f, const char *name, FrameType type);
 /* The same for a tensor that must hold exactly `count` items. */
 const void *frame_get_exactly(const Frame *f, const char *name, FrameType type, size_t count);
+void *frame_copy(const Frame *f, const char *name, FrameType type, size_t count); /* of those, for the caller to free */
 /* The same for [rows, cols] floats of any of the three narrower types, which need not be aligned. One row may be
  * [cols]. */
 FrameTensor frame_get_floats(const Frame *f, const char *name, size_t rows, size_t cols);

@@ -31,14 +31,6 @@ void backoff_store(const Backoff *b, FrameWriter *w)
 	}
 }
 
-/* Both types are four bytes wide. */
-static void *copy_tensor(const Frame *f, Name name, FrameType type, size_t count)
-{
-	const void *data = frame_get_exactly(f, name.text, type, count);
-
-	return memcpy(memory_aligned(count, sizeof(uint32_t)), data, count * sizeof(uint32_t));
-}
-
 static void require(const Frame *f, Name name, bool valid)
 {
 	if (!valid)
@@ -47,7 +39,7 @@ static void require(const Frame *f, Name name, bool valid)
 
 static float *load_floats(const Frame *f, Name name, size_t count, float highest)
 {
-	float *values = copy_tensor(f, name, FRAME_F32, count);
+	float *values = frame_copy(f, name.text, FRAME_F32, count);
 	int valid = 1;
 
 	for (size_t i = 0; i < count; i++)
@@ -58,7 +50,7 @@ static float *load_floats(const Frame *f, Name name, size_t count, float highest
 
 static Id *load_words(const Frame *f, Name name, size_t count, Id vocab_size)
 {
-	Id *words = copy_tensor(f, name, FRAME_U32, count), highest = 0;
+	Id *words = frame_copy(f, name.text, FRAME_U32, count), highest = 0;
 
 	for (size_t i = 0; i < count; i++)
 		highest = MAX(highest, words[i]);
@@ -68,7 +60,7 @@ static Id *load_words(const Frame *f, Name name, size_t count, Id vocab_size)
 
 static uint32_t *load_starts(const Frame *f, Name name, size_t count)
 {
-	uint32_t *first = copy_tensor(f, name, FRAME_U32, count + 1);
+	uint32_t *first = frame_copy(f, name.text, FRAME_U32, count + 1);
 	int valid = first[0] == 0;
 
 	for (size_t i = 0; i < count; i++)
