@@ -56,7 +56,8 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "residual", "add each part as a branch", OPT_CHOICE(&s->residual, switches)},
 		{0, "spelling", "filters over a word's bytes; 0 for none", OPT_INT(&s->spelling, 0, MAX_UNITS)},
 		{0, "features", "vectors that source features share; 0 for none", OPT_INT(&s->features, 0, 1 << 20)},
-		{0, "case", "how capitals are written, by default as suits the input", OPT_CHOICE(&s->letter_case, cases)},
+		{0, "case", "how capitals are written, by default as suits the input",
+	         OPT_CHOICE(&s->letter_case, cases)},
 		{0, "subwords", "most pieces of words to learn; 0 for whole words", OPT_INT(&s->subwords, 0, 1 << 24)},
 
 		{0, "vocab-size", "most ids, the three markers included", OPT_INT(&t->vocab_size, 4, 1 << 24)},
@@ -67,6 +68,8 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "input-dropout", "share of embedding values dropped", OPT_REAL(&t->dropout.input, 0, 0.95)},
 		{0, "weight-dropout", "share of recurrent weights dropped", OPT_REAL(&t->dropout.weight, 0, 0.95)},
 		{0, "word-dropout", "share of input words made unknown", OPT_REAL(&t->dropout.word, 0, 0.95)},
+		{0, "label-smoothing", "share of a target's probability spread over other words",
+	         OPT_REAL(&t->dropout.label, 0, 0.95)},
 		{0, "weight-decay", "decoupled weight decay", OPT_REAL(&t->weight_decay, 0, 10)},
 		{0, "optimiser", "update rule", OPT_CHOICE(&t->optimiser, optimisers)},
 		{0, "loss", "a step's loss is the mean for each", OPT_CHOICE(&t->loss, losses)},
@@ -82,6 +85,8 @@ RecipeOptions recipe_options(Recipe *r)
 		{0, "patience", "stop after this many epochs with no gain; 0 for never", OPT_INT(&t->patience, 0, 1e6)},
 		{0, "keep", "which epoch's model is written", OPT_CHOICE(&t->keep, keeps)},
 		{0, "hold-out", "share of the text held out, without --valid", OPT_REAL(&t->hold_out, 0, 0.9)},
+		{0, "fit-decoding", "choose how gen decodes, on the held-out text",
+	         OPT_CHOICE(&t->fit_decoding, switches)},
 		{0, "seed", "of all random draws", OPT_SEED(&t->seed)},
 	};
 	RecipeOptions options;

@@ -19,7 +19,7 @@ typedef struct {
 	DropoutRates dropout;
 	int optimiser, loss, batch, sample, precision, freeze;
 	double lr, cooldown, clip, average, weight_decay;
-	int epochs, patience, keep;
+	int epochs, patience, keep, fit_decoding;
 	double hold_out;
 	uint64_t seed;
 } TrainConfig;
@@ -53,7 +53,7 @@ void setting_store(const Setting *s, double value, Recipe *r);
 void settings_apply(const Setting *table, Recipe *r);
 const Setting *settings_find(const Setting *table, size_t offset); /* or NULL */
 
-enum { RECIPE_OPTIONS = 43 };
+enum { RECIPE_OPTIONS = 45 };
 
 typedef struct {
 	Option at[RECIPE_OPTIONS];

@@ -91,7 +91,8 @@ static Features forward(const Batch *b, const Network *n)
 	              .attention = a.weights,
 	              .heads = 1,
 	              .attended = b->encoded.ranges,
-	              .pointed = b->encoded.ranges};
+	              .pointed = b->encoded.ranges,
+	              .label_smoothing = (float)b->dropout.label};
 
 	if (copies) {
 		f.x = add(t, x, 1, attended_words(b, n, a.weights));
@@ -103,10 +104,12 @@ static Features forward(const Batch *b, const Network *n)
 static const SizePreset presets[] = {
 	{0, SETTINGS(TRAIN(min_count, 5), DROPOUT(0.4, 0.4, 0.1, 0.1), TRAIN(weight_decay, 0.1), TRAIN(lr, 0.005),
                      TRAIN(cooldown, 0.5), TRAIN(average, 3), TRAIN(sample, 512), TRAIN(batch, 16), TRAIN(epochs, 20))},
+	{20000, SETTINGS(SHAPE(embedding, 256), TRAIN(min_count, 3), DROPOUT(0.5, 0.5, 0.1, 0.1), TRAIN(epochs, 24))},
 	{500000, SETTINGS(SHAPE(hidden, 256), SHAPE(spelling, 64), TRAIN(min_count, 8), DROPOUT(0.3, 0.4, 0.1, 0.2),
-                          TRAIN(weight_decay, 0.2), TRAIN(average, 1), TRAIN(batch, 64), TRAIN(epochs, 18))},
-	{5000000, SETTINGS(SHAPE(embedding, 256), DROPOUT(0.1, 0.1, 0.1, 0.03), TRAIN(weight_decay, 0.03),
-                           TRAIN(lr, 0.003), TRAIN(average, 0), TRAIN(epochs, 4))},
+                          TRAIN(weight_decay, 0.2), TRAIN(average, 1), TRAIN(batch, 64), TRAIN(epochs, 16))},
+	{2000000, SETTINGS(TRAIN(epochs, 8))},
+	{5000000, SETTINGS(DROPOUT(0.1, 0.1, 0.1, 0.03), TRAIN(weight_decay, 0.03), TRAIN(lr, 0.003), TRAIN(average, 0),
+                           TRAIN(epochs, 4))},
 	{0},
 };
 
@@ -115,7 +118,8 @@ const Architecture seq2seq_architecture = {
 	.task = TASK_SEQ2SEQ,
 	.settings = SETTINGS(WORD_SETTINGS, SHAPE(embedding, 128), SHAPE(hidden, 192), SHAPE(layers, 1), CONVOLUTION(0),
                              SHAPE(heads, 0), SHAPE(span, 64), SHAPE(pointer, ON), SHAPE(tie, ON), SHAPE(spelling, 0),
-                             SHAPE(features, 0), SHAPE(letter_case, CASE_EXACT), SHAPE(subwords, 0)),
+                             SHAPE(features, 0), SHAPE(letter_case, CASE_EXACT), SHAPE(subwords, 0),
+                             TRAIN(dropout.label, 0.1), TRAIN(fit_decoding, ON)),
 	.presets = presets,
 	.paper = SETTINGS(SUMMARISER_PAPER),
 	.build = build,

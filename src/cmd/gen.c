@@ -28,24 +28,12 @@ static void settle(GenerateOptions *o)
 /* Refuses the options of one list when the model is of the other kind. */
 static void check_kind(bool chooses_sentences)
 {
-	static const char *const writing[] = {"no-prompt",
-	                                      "beam",
-	                                      "length-penalty",
-	                                      "temperature",
-	                                      "top-k",
-	                                      "top-p",
-	                                      "outputs",
-	                                      "min-tokens",
-	                                      "max-tokens",
-	                                      "loop-penalty",
-	                                      "allow-unknown",
-	                                      "log-probs",
-	                                      "attention",
-	                                      "draft",
-	                                      "template",
-	                                      "context",
-	                                      "repetition-penalty",
-	                                      NULL};
+	static const char *const writing[] = {
+		"no-prompt",   "beam",         "coverage",      "minimum-risk",  "length-penalty",
+		"temperature", "top-k",        "top-p",         "outputs",       "min-tokens",
+		"max-tokens",  "loop-penalty", "novel-penalty", "allow-unknown", "log-probs",
+		"attention",   "draft",        "template",      "context",       "repetition-penalty",
+		NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "scores", NULL};
 	int lengths = 0;
 
@@ -64,11 +52,14 @@ static GivenOptions given_options(void)
 	return (GivenOptions){.beam = cli_given("beam"),
 	                      .temperature = cli_given("temperature"),
 	                      .length_penalty = cli_given("length-penalty"),
+	                      .coverage = cli_given("coverage"),
+	                      .minimum_risk = cli_given("minimum-risk"),
 	                      .min_tokens = cli_given("min-tokens"),
 	                      .max_tokens = cli_given("max-tokens"),
 	                      .no_repeat = cli_given("no-repeat"),
 	                      .repetition_penalty = cli_given("repetition-penalty"),
-	                      .loop_penalty = cli_given("loop-penalty")};
+	                      .loop_penalty = cli_given("loop-penalty"),
+	                      .novel_penalty = cli_given("novel-penalty")};
 }
 
 /* NULL for lead and textrank. */
@@ -114,23 +105,11 @@ static void show_setting(const char *name, const Option *options, const Option *
 
 static void show_config(GenerateOptions *o, const Option *options, bool chooses_sentences)
 {
-	static const char *const writing[] = {"template",
-	                                      "context",
-	                                      "repetition-penalty",
-	                                      "beam",
-	                                      "length-penalty",
-	                                      "temperature",
-	                                      "top-k",
-	                                      "top-p",
-	                                      "min-tokens",
-	                                      "max-tokens",
-	                                      "max-ratio",
-	                                      "no-repeat",
-	                                      "loop-penalty",
-	                                      "free-repeat",
-	                                      "free-run",
-	                                      "after-stop",
-	                                      NULL};
+	static const char *const writing[] = {"template",       "context",   "repetition-penalty", "beam",
+	                                      "length-penalty", "coverage",  "minimum-risk",       "temperature",
+	                                      "top-k",          "top-p",     "min-tokens",         "max-tokens",
+	                                      "max-ratio",      "no-repeat", "loop-penalty",       "novel-penalty",
+	                                      "free-repeat",    "free-run",  "after-stop",         NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "no-repeat", NULL};
 	const GenerationOptions stored = generation_options(&o->config);
 
@@ -162,6 +141,11 @@ int main(int argc, char **argv)
 	         OPT_INT(&d->beam, 1, GENERATION_MAX_BEAM)},
 		{0, "length-penalty", "rank by log-probability over length to this power",
 	         OPT_REAL(&d->length_penalty, 0, GENERATION_MAX_LENGTH_PENALTY)},
+		{0, "coverage", "a beam's weight on accounting for the source (default: the model's own)",
+	         OPT_REAL(&d->coverage, 0, GENERATION_MAX_COVERAGE)},
+		{0, "minimum-risk",
+	         "choose the output that is most like the beam's others (default: as the model does)",
+	         OPT_CHOICE(&d->minimum_risk, generation_switches)},
 		{0, "temperature", "sample; 0 is greedy, 1 with --top-k or --top-p alone",
 	         OPT_REAL(&d->sampling.temperature, 0, 1000)},
 		{0, "top-k", "sample among this many best words; 0 for all", OPT_INT(&d->sampling.top_k, 0, 1 << 24)},
@@ -171,7 +155,9 @@ int main(int argc, char **argv)
 		{0, "max-tokens", "most new tokens (default: as the model's targets need, and at least 100)",
 	         OPT_INT(&o.config.max_tokens, 1, GENERATION_MAX_TOKENS)},
 		{0, "loop-penalty", "log-probability that a word loses for going round a loop",
-	         OPT_REAL(&o.loop_penalty, 0, 50)},
+	         OPT_REAL(&o.loop_penalty, 0, GENERATION_MAX_PENALTY)},
+		{0, "novel-penalty", "the same for a word that no target had (default: the model's own)",
+	         OPT_REAL(&o.novel_penalty, 0, GENERATION_MAX_PENALTY)},
 		{0, "no-repeat", "instead, let no n-gram of this length occur twice; 0 for no rule at all",
 	         OPT_INT(&o.config.no_repeat, 0, 1000)},
 		{0, "repetition-penalty", "instead, a beam multiplies a used token's log-probability by this",

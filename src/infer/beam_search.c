@@ -2,8 +2,12 @@
 
 #include <float.h>
 
-#include "base/unicode.h"
+#include "infer/coverage.h"
+#include "infer/finished.h"
+#include "infer/minimum_risk.h"
 #include "token/piece_tokenizer.h"
+
+#define MOST_GUIDANCE 0.3 /* the weight of coverage in unfinished texts, which with more would say everything first */
 
 enum { MOST_WORD_PIECES = 32 /* on average, where a length counts words */ };
 
@@ -12,6 +16,7 @@ enum { MOST_WORD_PIECES = 32 /* on average, where a length counts words */ };
  */
 typedef struct {
 	double search, log_probability, penalty;
+	double coverage;
 } Scores;
 
 typedef struct {
@@ -19,22 +24,19 @@ typedef struct {
 	Scores scores;
 	Cache *caches;
 	int fed;
-	int words; /* that it has begun, if the limits count words */
+	int words;        /* that it has begun, if the limits count words */
+	float *uncovered; /* its state for coverage_add */
 } Hypothesis;
-
-typedef struct {
-	Output output;
-	double search_rank, rank;
-	uint64_t text_hash;
-} Finished;
 
 typedef struct {
 	const Prompt *prompt;
 	Random random;
 	Hypothesis *live, *next; /* [beam] each */
-	Finished *ended;         /* [beam + 1] the best so far, by search_rank, and room for a newcomer */
-	int live_count, ended_count;
-	int first_row; /* of its live hypotheses in this step's batch */
+	int live_count;
+	Finished ended;
+	int first_row;       /* of its live hypotheses in this step's batch */
+	Coverage coverage;   /* {0} if it has no weight */
+	double first_weight; /* the length_weight of the first output that ended */
 } Beam;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
 	Id id;         /* ID_NONE ends the text */
 	Scores scores; /* of the whole continuation */
 	bool is_cut;   /* it ends in place of a word too many */
+	double key;    /* that it is sorted by */
 } Candidate;
 
 /* One step's batch: a row for each live hypothesis. */
@@ -55,7 +58,7 @@ typedef struct {
 	TokenChoice *choices;  /* [rows, width] */
 	Candidate *candidates; /* [rows, width] */
 	int *candidate_counts; /* [rows] */
-	Buffer text;
+	Scorer *scorer;        /* for minimum risk, or NULL */
 } Step;
 
 static bool begins_word(const Step *step, const Hypothesis *h, Id id)
@@ -109,6 +112,9 @@ static void choose(void *context, const Distribution *next)
 		const bool ends = choices[i].id == eos;
 		const double score = log((double)choices[i].probability),
 			     penalty = penalty_of(&taken, choices[i].id, score);
+		const double gain = b->coverage.model && !ends
+		                            ? coverage_add(&b->coverage, h->uncovered, h->ids, choices[i].id, NULL)
+		                            : 0;
 
 		step->candidates[row * step->width + i] =
 			(Candidate){.parent = row - b->first_row,
@@ -116,20 +122,28 @@ static void choose(void *context, const Distribution *next)
 		                    .scores = {.search = h->scores.search + score,
 		                               .log_probability = h->scores.log_probability +
 		                                                  (ends ? log((double)end) : score + penalty),
-		                               .penalty = h->scores.penalty + penalty}};
+		                               .penalty = h->scores.penalty + penalty,
+		                               .coverage = h->scores.coverage + gain}};
 	}
 	if (step->counts_words && h->words == b->prompt->max_tokens)
 		count = end_after_word(step, h, step->candidates + row * step->width, count);
 	step->candidate_counts[row] = count;
 }
 
-static int by_falling_score(const void *a, const void *b)
+static int by_falling_key(const void *a, const void *b)
 {
 	const Candidate *x = a, *y = b;
 
-	if (x->scores.search != y->scores.search)
-		return x->scores.search > y->scores.search ? -1 : 1;
+	if (x->key != y->key)
+		return x->key > y->key ? -1 : 1;
 	return x->parent != y->parent ? x->parent - y->parent : (int)x->id - (int)y->id;
+}
+
+static void sort_by_score(Candidate *all, int count, double coverage_weight)
+{
+	for (Candidate *c = all; c < all + count; c++)
+		c->key = c->scores.search + coverage_weight * c->scores.coverage;
+	qsort(all, (size_t)count, sizeof *all, by_falling_key);
 }
 
 static Candidate *candidates_of(const Step *step, const Beam *b)
@@ -137,7 +151,9 @@ static Candidate *candidates_of(const Step *step, const Beam *b)
 	return step->candidates + b->first_row * step->width;
 }
 
-/* Gathers the candidates of a beam's rows at the first one's, best first. */
+/* Gathers the candidates of a beam's rows at the first one's, best first. Coverage picks only the second half of a
+ * beam: the first keeps the model's own word order, and the second has the facts if the first leaves them out.
+ */
 static int sort_candidates(const Step *step, const Beam *b)
 {
 	Candidate *all = candidates_of(step, b);
@@ -146,17 +162,15 @@ static int sort_candidates(const Step *step, const Beam *b)
 	for (int i = 0; i < b->live_count; i++)
 		for (int j = 0; j < step->candidate_counts[b->first_row + i]; j++)
 			all[count++] = all[i * step->width + j];
-	qsort(all, (size_t)count, sizeof *all, by_falling_score);
-	return count;
-}
+	sort_by_score(all, count, 0);
+	if (b->coverage.model) {
+		int plain = 0;
 
-/* Sets the list to these ids and then `last`, unless that is ID_NONE. */
-static void set_ids(IdList *list, const Id *ids, size_t count, Id last)
-{
-	ARRAY_RESERVE(*list, count + 1);
-	memcpy(list->at, ids, count * sizeof *ids);
-	list->at[count] = last;
-	list->count = count + (last != ID_NONE);
+		for (int going = 0; plain < count && going < (step->d->beam + 1) / 2; plain++)
+			going += all[plain].id != ID_NONE;
+		sort_by_score(all + plain, count - plain, MIN(step->d->coverage, MOST_GUIDANCE));
+	}
+	return count;
 }
 
 /* What a score is divided by, for a text of this many ids, prompt and eos included. */
@@ -165,52 +179,26 @@ static double length_weight(const Step *step, const Beam *b, size_t ids)
 	return pow((double)ids - b->prompt->sequence.to + b->prompt->forced, step->d->length_penalty);
 }
 
-/* Different pieces can spell one text, and white space before the end makes no other. An unrestricted search for one
- * output tells such copies apart, since they decide when transformers' stops.
- */
-static uint64_t text_hash(Step *step, const Beam *b, const Output *o)
+/* Coverage over an output's own length would favour the short, so all of a beam's outputs divide it by one length. */
+static double rank_of(const Step *step, const Beam *b, double score, double coverage, double weight)
 {
-	const Tokenizer *t = step->predictor->processor->target_tokenizer;
-	const size_t prompt = (size_t)b->prompt->sequence.to;
-
-	if (b->prompt->rules.rules.is_unrestricted && step->d->outputs == 1)
-		return hash_span((Span){(const char *)o->ids.at, o->ids.count * sizeof(Id)});
-	step->text.count = 0;
-	buffer_put(&step->text, '>'); /* keeps a space at the start, which parts the text from its prompt */
-	t->decode(t, o->ids.at + prompt, o->ids.count - prompt, &b->prompt->rules.example->source, &step->text);
-	return hash_span(o->cut ? buffer_span(&step->text) : unicode_strip(buffer_span(&step->text)));
+	return score / weight + step->d->coverage * coverage / b->first_weight;
 }
 
-static void swap_finished(Finished *a, Finished *b)
-{
-	const Finished first = *a;
-
-	*a = *b;
-	*b = first;
-}
-
-/* Puts an output among the ended ones. The worse of two with one text drops out, or else the last of too many. */
-static void finish(Step *step, Beam *b, Candidate c)
+static void finish(const Step *step, Beam *b, Candidate c)
 {
 	const IdList parent = b->live[c.parent].ids;
 	const double weight = length_weight(step, b, parent.count + 1 + (c.id != ID_NONE && step->d->forces_eos));
-	Finished *added = &b->ended[b->ended_count];
-	int at = 0;
+	FinishedOutput *added = &b->ended.at[b->ended.count];
 
 	set_ids(&added->output.ids, parent.at, parent.count, c.id);
 	added->output.log_probability = c.scores.log_probability;
 	added->output.cut = c.id != ID_NONE || c.is_cut;
-	added->search_rank = c.scores.search / weight;
-	added->rank = (c.scores.log_probability - c.scores.penalty) / weight;
-	added->text_hash = step->d->beam > 1 ? text_hash(step, b, &added->output) : 0;
-	while (b->ended[at].text_hash != added->text_hash)
-		at++;
-	if (at == b->ended_count)
-		b->ended_count = MIN(b->ended_count + 1, step->d->beam);
-	else if (added->search_rank > b->ended[at].search_rank)
-		swap_finished(&b->ended[at], added);
-	for (; at > 0 && b->ended[at].search_rank > b->ended[at - 1].search_rank; at--)
-		swap_finished(&b->ended[at], &b->ended[at - 1]);
+	if (!b->ended.count)
+		b->first_weight = weight;
+	added->search_rank = rank_of(step, b, c.scores.search, c.scores.coverage, weight);
+	added->rank = rank_of(step, b, c.scores.log_probability - c.scores.penalty, c.scores.coverage, weight);
+	finished_add(&b->ended);
 }
 
 static bool is_last_step(const Step *step, const Beam *b)
@@ -220,7 +208,7 @@ static bool is_last_step(const Step *step, const Beam *b)
 }
 
 /* Finishes those of the best candidates that end, and moves a beam's worth of the others to the front of the list. */
-static int sort_out(Step *step, Beam *b)
+static int sort_out(const Step *step, Beam *b)
 {
 	const int count = sort_candidates(step, b), beam = step->d->beam;
 	const bool is_last = is_last_step(step, b) && !step->d->forces_eos;
@@ -230,29 +218,31 @@ static int sort_out(Step *step, Beam *b)
 	for (int i = 0; i < count && going < beam; i++)
 		if (candidates[i].id != ID_NONE && !is_last)
 			candidates[going++] = candidates[i];
-		else if (i < beam)
+		else if (i < beam || b->coverage.model)
 			finish(step, b, candidates[i]);
 	return going;
 }
 
-static bool is_settled(const Step *step, const Beam *b)
+static bool is_settled(const Step *step, const Beam *b, int going)
 {
 	const Decoding *d = step->d;
 
-	if (b->ended_count < d->beam)
+	if (b->ended.count < d->beam)
 		return false;
 	const size_t longest = (size_t)b->prompt->sequence.to + (size_t)b->prompt->max_tokens + d->forces_eos;
 	const double weight =
 		length_weight(step, b, d->stopping == STOP_WHEN_CERTAIN ? longest : b->live->ids.count + 1);
+	double best = -INFINITY;
 
-	return d->stopping == STOP_WHEN_FULL ||
-	       candidates_of(step, b)->scores.search / weight <= b->ended[b->ended_count - 1].search_rank;
+	for (const Candidate *c = candidates_of(step, b); c < candidates_of(step, b) + going; c++)
+		best = MAX(best, rank_of(step, b, c->scores.search, c->scores.coverage, weight));
+	return d->stopping == STOP_WHEN_FULL || best <= b->ended.at[b->ended.count - 1].search_rank;
 }
 
-static void advance(Step *step, Beam *b)
+static void advance(const Step *step, Beam *b)
 {
 	Hypothesis *const parents = b->live;
-	const int going = sort_out(step, b), unsettled = going && !is_settled(step, b) ? going : 0;
+	const int going = sort_out(step, b), unsettled = going && !is_settled(step, b, going) ? going : 0;
 	const int children = is_last_step(step, b) ? 0 : unsettled;
 
 	for (int i = children; i < unsettled; i++) /* a forced end is certain, so it needs no step of the model */
@@ -265,6 +255,8 @@ static void advance(Step *step, Beam *b)
 		set_ids(&child->ids, parent->ids.at, parent->ids.count, c.id);
 		child->scores = c.scores;
 		child->words = parent->words + begins_word(step, parent, c.id);
+		if (b->coverage.model)
+			coverage_add(&b->coverage, parent->uncovered, parent->ids, c.id, child->uncovered);
 		child->fed = (int)parent->ids.count;
 		child->caches = predictor_fork(step->predictor, parent->caches);
 	}
@@ -302,35 +294,36 @@ static Beam beam_new(const Step *step, const Prompt *prompt, Random random)
 	          .random = random,
 	          .live = NEW(Hypothesis, step->d->beam),
 	          .next = NEW(Hypothesis, step->d->beam),
-	          .ended = NEW(Finished, step->d->beam + 1),
+	          .ended = finished_new(prompt, step->d),
 	          .live_count = prompt->max_tokens > 0};
 
 	b.live->caches = b.live_count ? predictor_start(step->predictor) : NULL;
 	set_ids(&b.live->ids, prompt->sequence.ids, (size_t)prompt->sequence.to, ID_NONE);
+	if (step->d->coverage > 0) {
+		b.coverage = coverage_new(step->predictor->generation.lexical_model, prompt->sequence.source,
+		                          prompt->sequence.source_length);
+		for (int i = 0; i < step->d->beam; i++) {
+			b.live[i].uncovered = NEW(float, b.coverage.count);
+			b.next[i].uncovered = NEW(float, b.coverage.count);
+		}
+		coverage_start(&b.coverage, b.live->uncovered);
+	}
 	return b;
 }
 
 /* Hands over the `wanted` best outputs. */
-static void beam_close(Beam *b, int width, Output *outputs, int wanted)
+static void beam_close(const Step *step, Beam *b, Output *outputs, int wanted)
 {
-	for (int i = 1; i < b->ended_count; i++)
-		for (int at = i; at > 0 && b->ended[at].rank > b->ended[at - 1].rank; at--)
-			swap_finished(&b->ended[at], &b->ended[at - 1]);
-	for (int i = 0; i < wanted; i++) {
-		outputs[i] = b->ended[i].output;
-		if (i < b->ended_count)
-			continue;
-		set_ids(&outputs[i].ids, b->prompt->sequence.ids, (size_t)b->prompt->sequence.to, ID_NONE);
-		outputs[i].log_probability = b->prompt->max_tokens ? -INFINITY : 0;
-		outputs[i].cut = false;
-	}
-	for (int i = wanted; i <= width; i++)
-		free(b->ended[i].output.ids.at);
-	for (int i = 0; i < width; i++) {
+	if (step->scorer)
+		finished_rank_by_risk(&b->ended, step->scorer, b->first_weight);
+	finished_close(&b->ended, outputs, wanted);
+	for (int i = 0; i < step->d->beam; i++) {
 		free(b->live[i].ids.at);
 		free(b->next[i].ids.at);
+		free(b->live[i].uncovered);
+		free(b->next[i].uncovered);
 	}
-	free(b->ended);
+	free(b->coverage.ids);
 	free(b->live);
 	free(b->next);
 }
@@ -349,7 +342,8 @@ void beam_search(Predictor *p, const Decoding *d, const Prompt *prompts, int cou
 	             .beams = NEW(Beam *, most_rows),
 	             .choices = NEW(TokenChoice, most_rows * width),
 	             .candidates = NEW(Candidate, most_rows * width),
-	             .candidate_counts = NEW(int, most_rows)};
+	             .candidate_counts = NEW(int, most_rows),
+	             .scorer = d->minimum_risk && d->beam > 1 ? minimum_risk_scorer() : NULL};
 
 	for (int i = 0; i < beam_count; i++) {
 		const uint64_t key = hash_pair(first_record + (uint64_t)(i / samples), (uint64_t)(i % samples));
@@ -363,12 +357,13 @@ void beam_search(Predictor *p, const Decoding *d, const Prompt *prompts, int cou
 				advance(&step, &beams[i]);
 	}
 	for (int i = 0; i < beam_count; i++)
-		beam_close(&beams[i], d->beam, outputs + i * wanted, wanted);
+		beam_close(&step, &beams[i], outputs + i * wanted, wanted);
+	if (step.scorer)
+		scorer_free(step.scorer);
 	free(beams);
 	free(step.sequences);
 	free(step.beams);
 	free(step.choices);
 	free(step.candidates);
 	free(step.candidate_counts);
-	free(step.text.at);
 }

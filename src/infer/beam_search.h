@@ -2,8 +2,8 @@
  *
  * All three are one search. A beam of width k keeps the k best continuations going, and the k best that have ended,
  * which are ranked by score over length to the power of the length penalty. A score is a log-probability less the
- * penalties of logit_rules.h. The search stops by a rule of BeamStopping, as transformers' does, however many outputs
- * are wanted. Greedy decoding is a beam of 1, and so is each sample.
+ * penalties of logit_rules.h, plus any coverage. The search stops by a rule of BeamStopping, as transformers' does,
+ * however many outputs are wanted. Greedy decoding is a beam of 1, and so is each sample.
  */
 #pragma once
 #include "infer/logit_rules.h"
@@ -13,6 +13,8 @@
 typedef struct {
 	int beam, outputs; /* without sampling, outputs <= beam */
 	double length_penalty;
+	double coverage;  /* its weight: 0 without a beam, or if the predictor has no lexical model */
+	int minimum_risk; /* if not 0, a beam's outputs are put in order by minimum_risk.h */
 	BeamStopping stopping;
 	bool forces_eos;   /* as in FolderDecoding */
 	Sampling sampling; /* with a temperature above 0, beam is 1 */

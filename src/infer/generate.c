@@ -70,8 +70,11 @@ Generator *generator_new(Predictor *p, const GenerateOptions *options, FILE *out
 	}
 	g->reader = prompt_reader(p->processor, options->verbatim);
 	g->rules = rules_of(p->processor->target_tokenizer, options);
-	if (options->loop_penalty > 0)
+	if (options->loop_penalty > 0 || options->novel_penalty > 0)
 		g->rules.is_inner = g->is_inner = find_inner_pieces(p->processor->target_tokenizer);
+	if (options->novel_penalty > 0)
+		g->rules.novel = novel_rule(options->config.target_words, p->processor->target_tokenizer, g->is_inner,
+		                            options->novel_penalty);
 	if (options->attention_path) {
 		if (!p->attends)
 			fail_usage("--attention: this model has no attention weights to show");
@@ -383,6 +386,7 @@ GenerateCounts generator_close(Generator *g)
 	free(g->stopped.at);
 	free(g->filled.at);
 	free(g->is_inner);
+	free(g->rules.novel.first_factors);
 	free(g);
 	return counts;
 }

@@ -42,17 +42,21 @@ static int generation_context(const Predictor *p, const GenerateOptions *o)
 	return o->context ? MIN(o->context, positions) : positions - MIN(o->config.max_tokens, positions / 4);
 }
 
+static bool is_true_sample(Sampling s)
+{
+	return s.temperature >= 1 && !s.top_k && s.top_p == 1;
+}
+
 /* A sample of the model's whole distribution cannot get stuck, and stays a true one. Labels repeat by their nature. A
  * folder with an encoder, or with a rule against repeats, is decoded by its own settings alone.
  */
 static bool needs_loop_penalty(const Predictor *p, const GenerateOptions *o, GivenOptions given)
 {
-	const Sampling s = o->decoding.sampling;
-	const bool is_true_sample = s.temperature >= 1 && !s.top_k && s.top_p == 1;
+
 	const bool has_own_rules = o->config.folder.is_unrestricted || o->config.folder.repetition_penalty > 1;
 
-	return p && !task_gives_labels(p->processor->task) && !is_true_sample && !given.no_repeat &&
-	       !o->config.no_repeat && !has_own_rules;
+	return p && !task_gives_labels(p->processor->task) && !is_true_sample(o->decoding.sampling) &&
+	       !given.no_repeat && !o->config.no_repeat && !has_own_rules;
 }
 
 /* Any option that chooses a search sets aside the model's own. */
@@ -69,6 +73,7 @@ static void take_search(Decoding *d, const GenerationConfig *config, GivenOption
 	}
 	if (config->beam && !given.length_penalty)
 		d->length_penalty = config->length_penalty;
+
 	d->stopping = f->stopping;
 	d->forces_eos = f->forces_eos;
 }
@@ -86,6 +91,23 @@ static void take_lengths(GenerateOptions *o, GivenOptions given, int given_max)
 		o->min_tokens = f->min_tokens;
 }
 
+static void take_fitted(GenerateOptions *o, GivenOptions given)
+{
+	Decoding *d = &o->decoding;
+
+	if ((d->coverage > 0 && !o->config.lexical_model) || (o->novel_penalty > 0 && !o->config.target_words))
+		fail_usage("--%s needs a seq2seq model whose decoding train has fitted",
+		           d->coverage > 0 ? "coverage" : "novel-penalty");
+	if ((d->coverage > 0 || d->minimum_risk) && d->beam == 1)
+		fail_usage("--%s needs a beam of 2 or more", d->minimum_risk ? "minimum-risk" : "coverage");
+	if (!given.coverage && o->config.lexical_model && d->beam > 1)
+		d->coverage = o->config.coverage;
+	if (!given.minimum_risk)
+		d->minimum_risk = o->config.minimum_risk && d->beam > 1;
+	if (!given.novel_penalty && o->config.target_words && !is_true_sample(d->sampling))
+		o->novel_penalty = o->config.novel_penalty;
+}
+
 void generate_options_complete(GenerateOptions *o, GivenOptions given, const Predictor *p)
 {
 	const GenerationConfig chosen = o->config;
@@ -93,6 +115,7 @@ void generate_options_complete(GenerateOptions *o, GivenOptions given, const Pre
 	o->config = generation_defaults(p);
 	take_search(&o->decoding, &o->config, given);
 	take_lengths(o, given, chosen.max_tokens);
+	take_fitted(o, given);
 	if (given.no_repeat)
 		o->config.no_repeat = chosen.no_repeat;
 	if (given.repetition_penalty)

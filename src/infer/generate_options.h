@@ -8,7 +8,7 @@ typedef struct {
 	Decoding decoding;
 	GenerationConfig config;
 	int min_tokens;
-	double loop_penalty;
+	double loop_penalty, novel_penalty;
 	const char *source_template; /* or NULL for the model's own, if it has one */
 	TaskPrefixes prefixes;       /* each of which, at the start of a long text, goes before all its parts */
 	int context;                 /* the ids that a pretrained model may read at once, or 0 for its own limit */
@@ -19,7 +19,8 @@ typedef struct {
 
 /* The settings that the user chose. {0} leaves them all to the model. */
 typedef struct {
-	bool beam, temperature, length_penalty, min_tokens, max_tokens, no_repeat, repetition_penalty, loop_penalty;
+	bool beam, temperature, length_penalty, coverage, minimum_risk, min_tokens, max_tokens, no_repeat,
+		repetition_penalty, loop_penalty, novel_penalty;
 } GivenOptions;
 
 GenerateOptions generate_options_start(void); /* before any is given */

@@ -205,6 +205,7 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 	taken->loop_penalty = r->rules.loop_penalty;
 	taken->going_on = 0;
 	taken->loop_count = 0;
+	taken->novel = (NovelStep){0};
 	penalise_repetition(taken, p);
 	if (t->constrain)
 		t->constrain(t, ids, count, count == (int)e->target.ids.count, p);
@@ -216,14 +217,15 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 	forbid_repeats(t, p, ids + skipped, count - skipped, r->rules.no_repeat);
 	if (r->rules.loop_penalty > 0 && count > skipped)
 		apply_soft_rules(r, ids + skipped, count - skipped, p, outcomes, taken);
+	if (r->rules.novel.words)
+		taken->novel = novel_rule_apply(&r->rules.novel, e, ids, count, p, outcomes);
 }
 
 double penalty_of(const Penalties *taken, Id id, double score)
 {
 	const int at = loop_index(taken, id);
-	const double soft =
-		id == taken->eos ? 0
-				 : taken->going_on + (at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0);
+	const double loop = at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0;
+	const double soft = novel_penalty_of(&taken->novel, id) + (id == taken->eos ? 0 : taken->going_on + loop);
 
 	for (int i = 0; i < taken->repeated_count; i++)
 		if (taken->repeated[i] == id)

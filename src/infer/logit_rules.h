@@ -3,7 +3,7 @@
  * a token's log-probability.
  */
 #pragma once
-#include "data/example.h"
+#include "infer/novel_words.h"
 #include "ngram/repeats.h"
 #include "text/after_stop.h"
 
@@ -18,6 +18,7 @@ typedef struct {
 	AfterStop after_stop;
 	bool has_capitals;    /* the vocabulary does, without which AFTER_STOP_CAPITAL says nothing */
 	const bool *is_inner; /* from find_inner_pieces, and borrowed */
+	NovelRule novel;
 } LogitRules;
 
 /* The rules as they stand for one prompt. */
@@ -40,6 +41,7 @@ typedef struct {
 	int repeated_count;
 	double loop_penalty;
 	double going_on; /* from every token but the end */
+	NovelStep novel;
 	int loop_count;
 	LoopToken loops[REPEAT_WINDOW];
 } Penalties;

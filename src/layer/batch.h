@@ -27,6 +27,7 @@ typedef struct {
 /* The shares that training drops. {0} drops nothing. */
 typedef struct {
 	double hidden, input, weight, word;
+	double label; /* of the target's probability, which the other words share: label smoothing */
 } DropoutRates;
 
 typedef struct Batch {

@@ -30,7 +30,7 @@ static LossStats loss(const Head *h, Tape *t, Features f, Positions asked, const
 	for (int i = 0; i < asked.count; i++) {
 		const Places places = places_of(f, pointer, asked, i);
 
-		rows[i] = (LossRow){.share = places.weights[0]};
+		rows[i] = (LossRow){.share = places.weights[0], .smoothing = f.label_smoothing};
 		for (int j = 0; j < places.count; j++)
 			rows[i].rest += places.ids[j] == position_target(asked.at[i]) ? places.weights[1 + j] : 0;
 	}

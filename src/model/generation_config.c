@@ -2,6 +2,8 @@
 
 enum { KEY_SIZE = 32 };
 
+const char *const generation_switches[] = {"off", "on", NULL};
+
 GenerationOptions generation_options(GenerationConfig *g)
 {
 	static const char *const after_stop[] = {"any", "capital", "end", NULL};
@@ -16,6 +18,9 @@ GenerationOptions generation_options(GenerationConfig *g)
 		{.name = "no-repeat", .value = OPT_INT(&g->no_repeat, 0, GENERATION_MAX_TOKENS)},
 		{.name = "beam", .value = OPT_INT(&g->beam, 1, GENERATION_MAX_BEAM)},
 		{.name = "length-penalty", .value = OPT_REAL(&g->length_penalty, 0, GENERATION_MAX_LENGTH_PENALTY)},
+		{.name = "minimum-risk", .value = OPT_CHOICE(&g->minimum_risk, generation_switches)},
+		{.name = "coverage", .value = OPT_REAL(&g->coverage, 0, GENERATION_MAX_COVERAGE)},
+		{.name = "novel-penalty", .value = OPT_REAL(&g->novel_penalty, 0, GENERATION_MAX_PENALTY)},
 	}};
 }
 
@@ -27,7 +32,15 @@ void generation_config_store(const GenerationConfig *g, FrameWriter *w)
 	char key[KEY_SIZE];
 
 	if (!g->beam)
-		copy.length_penalty = -1; /* what is out of its range is not set */
+		copy.length_penalty = copy.minimum_risk = -1; /* what is out of its range is not set */
+	if (g->lexical_model)
+		lexical_model_store(g->lexical_model, w);
+	else
+		copy.coverage = -1;
+	if (g->target_words)
+		target_words_store(g->target_words, w);
+	else
+		copy.novel_penalty = -1;
 	for (const Option *o = options.at; o->name; o++) {
 		text.count = 0;
 		snprintf(key, sizeof key, "gen.%s", o->name);
@@ -68,5 +81,15 @@ GenerationConfig generation_config_load(const Frame *f)
 	const int min_tokens =
 		frame_text(f, "gen.min-tokens") ? frame_int(f, "gen.min-tokens", 0, GENERATION_MAX_TOKENS) : 0;
 
-	return min_tokens || (g.no_repeat && !g.sentences) ? from_rules(min_tokens, g.no_repeat) : g;
+	if (min_tokens || (g.no_repeat && !g.sentences))
+		return from_rules(min_tokens, g.no_repeat);
+	g.lexical_model = lexical_model_load(f);
+	g.target_words = target_words_load(f);
+	return g;
+}
+
+void generation_config_free(GenerationConfig *g)
+{
+	lexical_model_free(g->lexical_model);
+	target_words_free(g->target_words);
 }

@@ -4,7 +4,8 @@
  */
 #pragma once
 #include "base/option.h"
-#include "io/frame.h"
+#include "model/lexical_model.h"
+#include "model/target_words.h"
 #include "ngram/repeats.h"
 #include "text/after_stop.h"
 
@@ -13,7 +14,9 @@ enum {
 	GENERATION_MAX_BEAM = 1024,
 	GENERATION_MAX_LENGTH_PENALTY = 10,
 	GENERATION_MAX_REPETITION_PENALTY = 100,
-	GENERATION_OPTIONS = 9
+	GENERATION_MAX_COVERAGE = 100,
+	GENERATION_MAX_PENALTY = 50, /* in nats; a probability stays a normal float after it */
+	GENERATION_OPTIONS = 12
 };
 
 /* When a beam stops, once as many outputs have ended as it is wide: transformers' early_stopping false, true, "never".
@@ -46,6 +49,10 @@ typedef struct {
 	int sentences, no_repeat; /* for choosing sentences: how many, and the n-gram that two must not share */
 	int beam;                 /* the width of the search, */
 	double length_penalty;    /* and how it ranks, which is known, and may be 0, whenever the width is known */
+	int minimum_risk;         /* 1 to choose among its outputs by that */
+	double coverage, novel_penalty; /* see infer/coverage.h and infer/novel_words.h */
+	LexicalModel *lexical_model;    /* what each of those needs, or NULL; copies of the settings borrow them */
+	TargetWords *target_words;
 	FolderDecoding folder;
 } GenerationConfig;
 
@@ -53,7 +60,10 @@ typedef struct {
 	Option at[GENERATION_OPTIONS + 1];
 } GenerationOptions;
 
+extern const char *const generation_switches[]; /* "off" and "on" */
+
 /* The members of `g` by their names, which a file spells after "gen.". */
 GenerationOptions generation_options(GenerationConfig *g);
 void generation_config_store(const GenerationConfig *g, FrameWriter *w);
 GenerationConfig generation_config_load(const Frame *f);
+void generation_config_free(GenerationConfig *g);

@@ -8,11 +8,11 @@
 #include "model/model_file.h"
 #include "train/epoch_report.h"
 #include "train/evaluate.h"
+#include "train/held_out_outputs.h"
 #include "train/mix.h"
 #include "train/mpi_team.h"
 #include "train/redundancy.h"
 #include "train/refine.h"
-#include "train/valid_metric.h"
 
 #define GUESSING_MARGIN 0.25 /* nats, by which a very short run may drift above its start */
 

@@ -45,7 +45,7 @@ case_of() {
 		greetings 40 | sed -E "${edit#* }" | embed | train "${TINY[@]}" --epochs 0 -o m >/dev/null
 		same "$(case_of m)" "${edit%% *}"
 	done
-	refuses 2 '--case does not apply to canblwo' train --case title -o m < <(facts 9 | embed)
+	refuses 2 '--case is exact or learnt for canblwo' train --case title -o m < <(facts 9 | embed)
 }
 
 @test "a word keeps the capitals that it has inside a sentence of the source" {
