@@ -7,7 +7,7 @@ source "$(dirname "$0")/../../pipelines/runner/runner.bash"
 
 export DATA=${1:?name the corpora with DATA=DIR} PATH=$RECIPE_FOLDER:$PATH
 export ROUGE='score --stem -m rouge1,rouge2,rougeL'
-all='wikibio ablation ptb holmes chinese gpt2 gigaword conala amazon cnndm bbc ewt wikigold'
+all='wikibio ablation ptb holmes chinese gpt2 e2e multi30k gigaword conala amazon cnndm bbc ewt wikigold'
 
 # These figures judge the code as it is now, so another build counts as another version.
 PROGRAMS_VERSION+=" $(type -P tok ngram embed train gen score | xargs -d '\n' cat | sha256sum | cut -c 1-16)"
@@ -68,6 +68,32 @@ gpt2() {
 	done
 }
 
+e2e() {
+	local needs output
+	splits e2e
+	fit e2e.seq2seq e2e
+	stage e2e.out "${needs[@]}" e2e.test 'cut -f 1 e2e.test | gen e2e.seq2seq | tok -d >e2e.out' >&2
+	stage e2e.tgen e2e.corpus 'zcat e2e.corpus/tgen.txt.gz >e2e.tgen' >&2
+	for output in e2e.tgen e2e.out; do
+		measure $output 'bleu, nist, facts left out' $output e2e.raw "
+			cut -f 2- e2e.raw | paste $output - | score -m bleu,nist --lowercase
+			cut -f 1 e2e.raw | paste - $output | e2e_facts.awk"
+	done
+}
+
+multi30k() {
+	local needs beam
+	splits multi30k
+	fit multi30k.seq2seq multi30k
+	for beam in '' '--beam 1'; do
+		measure multi30k.seq2seq "bleu, chrf, invented, copied $beam" "${needs[@]}" multi30k.{train,test,raw} "
+			gen multi30k.seq2seq $beam multi30k.test | paste - multi30k.test >tmp.out
+			cut -f 1 tmp.out | tok -d | score -m bleu,chrf multi30k.raw
+			text_faults.awk -v fault=invented multi30k.train tmp.out
+			text_faults.awk -v fault=copied multi30k.train tmp.out"
+	done
+}
+
 # The references' UNK would match the <unk> that a model learns from the training titles.
 gigaword() {
 	local model needs
@@ -78,7 +104,7 @@ gigaword() {
 		stage "$model.out" "${needs[@]}" gigaword.test "gen $model gigaword.test >$model.out" >&2
 		measure "$model" rouge "$model.out" "$ROUGE <$model.out"
 		measure "$model" 'rouge without unknowns' "$model.out" "sed -E 's/<unk>|\bUNK\b//g' $model.out | $ROUGE"
-		measure "$model" 'rouge, beam 5' "${needs[@]}" gigaword.test "gen $model --beam 5 gigaword.test | $ROUGE"
+		measure "$model" 'rouge, greedy' "${needs[@]}" gigaword.test "gen $model --beam 1 gigaword.test | $ROUGE"
 	done
 }
 
@@ -90,9 +116,9 @@ conala() {
 	measure references parses conala.test "cut -f 2 conala.test | $code | parses.py"
 	for model in ${SYSTEMS:-conala.seq2seq conala.seq2seq+bilm}; do
 		fit "$model" conala
-		for beam in 1 5; do
-			measure "$model" "beam $beam: bleu, parses" "${needs[@]}" conala.{test,references} "
-				cut -f 1 conala.test | gen $model --beam $beam | $code >tmp.code
+		for beam in '' '--beam 1'; do
+			measure "$model" "bleu, parses $beam" "${needs[@]}" conala.{test,references} "
+				cut -f 1 conala.test | gen $model $beam | $code >tmp.code
 				$one_line <tmp.code | score -m conala-bleu conala.references
 				parses.py <tmp.code"
 		done
@@ -104,10 +130,14 @@ amazon() {
 	local model needs set architecture
 	splits amazon
 	measure lead-1 rouge amazon.test "gen lead --sentences 1 amazon.test | $ROUGE"
-	for model in ${SYSTEMS:-amazon.extract amazon.extract+bilm amazon.extract+bert amazon.seq2seq amazon.seq2seq+bilm amazon-cased.seq2seq}; do
+	for model in ${SYSTEMS:-amazon.extract amazon.extract+bilm amazon.extract+bert amazon.seq2seq amazon.seq2seq+minilm amazon-cased.seq2seq}; do
 		IFS=.+ read -r set architecture _ <<<"$model"
 		fit "$model" "$set" "-m $architecture"
-		measure "$model" rouge "${needs[@]}" "$set.test" "gen $model $set.test | $ROUGE"
+		measure "$model" 'rouge, commonest, praise' "${needs[@]}" "$set.test" amazon.stars "
+			gen $model $set.test >tmp.out
+			$ROUGE <tmp.out
+			text_faults.awk -v fault=commonest tmp.out
+			cut -f 1 tmp.out | paste - amazon.stars | text_faults.awk -v fault=praise"
 	done
 }
 
@@ -188,7 +218,7 @@ extraction() {
 }
 
 # fit MODEL SET [OPTIONS]: trains on SET.train, with SET.valid if there is one, and prints the time that this took.
-# The model reads the biLM's vectors if its name ends in +bilm, and those of BERT's middle layer if in +bert.
+# The model reads the biLM's vectors if its name ends in +bilm, BERT's middle layer's if in +bert, and MiniLM's if in +minilm.
 # The caller's array `needs` is set to the files that running the model takes.
 fit() {
 	local embed=embed embedder=() texts=("$2.train") first='' valid=''
@@ -201,12 +231,16 @@ fit() {
 		link_to bert realpath -e "$MODELS/bert-base-uncased"
 		embed='embed --model bert --layer 6 --precision 16' embedder=(bert)
 		;;
+	*+minilm)
+		link_to minilm realpath -e "$MODELS/all-MiniLM-L6-v2"
+		embed='embed --model minilm --precision 8' embedder=(minilm)
+		;;
 	esac
 	if [[ -e $2.valid ]]; then
 		texts+=("$2.valid") first="$embed $2.valid >tmp.valid"$'\n' valid='--valid tmp.valid'
 	fi
 	stage "$1" "${texts[@]}" "${embedder[@]}" "
-		$first$embed $2.train | train $valid ${3-} -o $1 >$1.tsv
+		$first$embed $2.train | train --workers 1 $valid ${3-} -o $1 >$1.tsv
 		echo \$SECONDS >$1.seconds" >&2
 	row "$1" seconds "$(<"$1.seconds")"
 	needs=("$1" "${embedder[@]}")

@@ -50,6 +50,17 @@ gigaword)
 		import-gigaword.sh "$data/summary.tar.gz" "$part" pairs >"gigaword.$part"
 	done
 	;;
+e2e) # e2e.raw is the test set as it was published, a line for each input.
+	tok -k -f mr,ref "$data/trainset.csv.gz" >e2e.train
+	tok -k -f mr,ref --group "$data/testset_w_refs.csv.gz" >e2e.test
+	tok -k --style raw -f mr,ref --group "$data/testset_w_refs.csv.gz" >e2e.raw
+	;;
+multi30k) # German to English. multi30k.raw has the test's references as they were published.
+	for part in train:train val:valid test_2016_flickr:test; do
+		tok -k --paste "$data/${part%:*}".{de,en}.gz >"multi30k.${part#*:}"
+	done
+	zcat "$data/test_2016_flickr.en.gz" >multi30k.raw
+	;;
 conala)
 	for part in train test; do
 		import-conala.sh "$data/conala-corpus.tar.gz" "$part" pairs >"conala.$part"
@@ -60,6 +71,8 @@ amazon) # The first 5,000 reviews, without repeated texts, are split 70/30 in or
 		import-amazon.sh "$data/Reviews.csv.gz" ${case:+"$case"} |
 			awk -F '\t' -v name="amazon${case:+-cased}" 'NR <= 5000 && !seen[tolower($1)]++ { print >(name (NR <= 3500 ? ".train" : ".test")) }'
 	done
+	import-amazon.sh "$data/Reviews.csv.gz" | paste - <(tok --style raw -f Score "$data/Reviews.csv.gz") |
+		awk -F '\t' 'NR <= 5000 && !seen[$1]++ && NR > 3500 { print $3 }' >amazon.stars
 	;;
 cnndm) # A story's sentences end at its full stops; each highlight is wrapped in <s> and </s>.
 	zcat "$data/cnndm-val.article.txt.gz" | sed -E "s/ ([.?!]( '')?) / \1 $mark /g" >tmp.stories
