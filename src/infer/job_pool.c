@@ -1,8 +1,8 @@
 #include "infer/job_pool.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,7 +14,7 @@ enum {
 	QUEUED_JOBS = 4, /* for each worker; with fewer in all, the last would leave too many cores idle */
 	/* A larger model gives each worker a further thread for each this much: threads share its products well, and
 	 * each batch in flight has large caches. */
-	KILOBYTES_FOR_A_THREAD = 512 << 10,
+	BYTES_FOR_A_THREAD = 512 << 20,
 };
 
 typedef struct {
@@ -49,10 +49,8 @@ static Slot *slot_of(const JobPool *p, size_t number)
 
 JobPool *job_pool_new(JobRunner *run, void *context)
 {
-	struct rusage usage;
-
-	getrusage(RUSAGE_SELF, &usage);
-	const int size = kernel_threads() / (int)(1 + usage.ru_maxrss / KILOBYTES_FOR_A_THREAD);
+	const struct mallinfo2 heap = mallinfo2(); /* nearly all of it is the model */
+	const int size = kernel_threads() / (int)(1 + (heap.uordblks + heap.hblkhd) / BYTES_FOR_A_THREAD);
 
 	if (size < 2)
 		return NULL;
