@@ -10,4 +10,4 @@
  * the optimiser's state and `*used`, the marks of the gradients' segments, have moved to shared memory.
  */
 Team *local_team_start(int size, Weights *w, Optimiser *o, uint8_t **used);
-void local_team_end(Team *t); /* the leader ends the others, and moves that memory back */
+void local_team_end(Team *base); /* the leader ends the others, and moves that memory back */

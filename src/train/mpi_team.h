@@ -8,4 +8,4 @@ Team *mpi_team_join(void); /* call it only if mpi_launched_ranks is above 1 */
 void mpi_team_agree(const Team *t, const Model *m, uint64_t fingerprint);
 /* Gives every rank what the leader may have taken from a checkpoint, so that they need no file system in common. */
 void mpi_team_copy_leader(Model *m, const Optimiser *o);
-void mpi_team_leave(Team *t);
+void mpi_team_leave(Team *base);
