@@ -129,6 +129,8 @@ static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus
 		recipe.training.min_count = c->fields == 1 ? TEXT_PIECE_COUNT : PAIR_PIECE_COUNT;
 	if (case_is_open)
 		shape->letter_case = choose_case(c, shape);
+	if (!r->paper)
+		stopped_run_apply(&r->stopped, a, r->is_given, &recipe);
 	if (recipe.training.mix && a->task != TASK_LM)
 		fail_usage("--mix does not apply to %s", a->name);
 	return recipe;

@@ -63,8 +63,8 @@ last_line_cost() {
 
 @test "running text is refused where it means nothing" {
 	echo a >text
-	refuses 2 'running needs --model' score --running text <text
-	refuses 2 'after needs --model' score --after text text <text
+	refuses 2 'running needs --model' score --running <text
+	refuses 2 'after needs --model' score --after earlier <text
 	refuses 2 'needs a language model' score --model "$STORED/seq2seq.safetensors" --running text
 	refuses 2 'tok --whole' score --model "$STORED/gpt2.safetensors" --running text
 	refuses 2 'both be stdin' score --model "$STORED/canblwo.safetensors" --after - <text
