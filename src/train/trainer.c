@@ -8,6 +8,7 @@
 #include "model/model_file.h"
 #include "train/epoch_report.h"
 #include "train/evaluate.h"
+#include "train/fit_decoding.h"
 #include "train/held_out_outputs.h"
 #include "train/mix.h"
 #include "train/mpi_team.h"
@@ -325,6 +326,8 @@ void trainer_finish(Trainer *t)
 		        m->training.lr);
 	if (t->options->refine.count)
 		refine(m, t->corpus, t->options->refine, t->options->refine_trials);
+	if (m->training.fit_decoding && (t->run.epoch || t->options->fine_tunes))
+		decoding_fit(m, t->corpus, t->metric, t->run.epoch);
 	if (m->generation.sentences)
 		redundancy_fit(m, t->corpus);
 	if (t->corpus->held_out_of_input && t->corpus->held_out.count)
