@@ -46,6 +46,7 @@ void model_free(Model *m)
 	arena_free(&m->network.arena);
 	json_decref(m->config);
 	backoff_free(m->mix.ngrams);
+	generation_config_free(&m->generation);
 	free(m->embedder.path);
 	free(m);
 }

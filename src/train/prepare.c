@@ -1,6 +1,7 @@
 #include "train/prepare.h"
 
 #include "data/case_stats.h"
+#include "data/copy_stats.h"
 #include "data/input_checks.h"
 #include "data/oracle.h"
 #include "data/spelling.h"
@@ -11,6 +12,7 @@
 #include "model/model_file.h"
 #include "model/registry.h"
 #include "token/template.h"
+#include "train/fit_decoding.h"
 
 #define WORRYING_OVERLAP 0.02 /* of a held-out file; any two texts share some short lines */
 #define LEAST_RATE 0.1        /* of the default, in fine-tuning */
@@ -56,17 +58,20 @@ static bool request_gives(const ModelRequest *r, size_t offset)
 /* Options that speak of words keep them whole, and so does a text whose vocabulary is closed, or too small to tell.
  * With no window or span a line's length is limited, and pieces would make it longer.
  */
-static bool suits_pieces(const ModelRequest *r, const Corpus *c, const Recipe *recipe)
+static bool suits_pieces(const ModelRequest *r, Corpus *c, const Recipe *recipe)
 {
 	const Hparams *shape = &recipe->hparams;
 
-	return c->fields == 1 && !r->paper && !request_gives(r, offsetof(Recipe, training.min_count)) && shape->span &&
-	       shape->window && c->tokens >= TELLING_TOKENS &&
+	if (r->paper || request_gives(r, offsetof(Recipe, training.min_count)))
+		return false;
+	if (c->fields == 2)
+		return copying_falls_short(c);
+	return shape->span && shape->window && c->tokens >= TELLING_TOKENS &&
 	       vocabulary_unknown_share(c, recipe->training.min_count, recipe->training.vocab_size) > OPEN_VOCABULARY;
 }
 
 /* Vectors, features and a truecaser belong to whole words. */
-static int choose_subwords(const ModelRequest *r, const Architecture *a, const Corpus *c, const Recipe *recipe)
+static int choose_subwords(const ModelRequest *r, const Architecture *a, Corpus *c, const Recipe *recipe)
 {
 	const Hparams *shape = &recipe->hparams;
 	const bool learns_case = shape->letter_case == CASE_LEARNT;
@@ -345,7 +350,9 @@ Model *prepare_model(const ModelRequest *r, Corpus *c)
 	if (init && !a->huggingface && !r->paper && !request_gives_rate(r) &&
 	    init->training.optimiser == OPTIMISER_ADAM && m->training.optimiser == OPTIMISER_ADAM)
 		m->training.lr = fine_tuning_rate(m, c, init);
-	model_free(init);
 	prepare_corpus(c, m, first_new);
+	if (init)
+		decoding_inherit(m, init, c);
+	model_free(init);
 	return m;
 }
