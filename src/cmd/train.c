@@ -172,6 +172,10 @@ int main(int argc, char **argv)
 
 	if (leads)
 		claim_output(&o, inputs, valid, request.init);
+	if (leads && o.resume)
+		request.stopped = stopped_run_of(o.output);
+	if (o.workers.ranks)
+		mpi_broadcast(&request.stopped, sizeof request.stopped);
 	kernel_start(o.workers.threads);
 	Corpus *corpus = corpus_read(inputs, valid);
 	Model *m = prepare_model(&request, corpus);
