@@ -11,7 +11,7 @@ enum { SAMPLES = 1024, SPARE_TRIALS = 3 };
 static Surrogate *fit_trials(const Problem *p, const Trials *trials, size_t goal)
 {
 	double *losses = stopping_final_losses(trials->at, trials->count), point[MAX_PARAMETERS];
-	Surrogate *s = surrogate_new(p->dimensions, p->ranges);
+	Surrogate *s = surrogate_new(p->dimensions, p->ranges, false);
 	ARRAY(size_t) usable = {0};
 
 	for (size_t i = 0; i < trials->count; i++)

@@ -39,6 +39,19 @@ static bool is_opened(const History *h, size_t rung)
 	return false;
 }
 
+/* Once trials are being stopped, a poor guess is cheap and many losses are only forecasts, so boldness pays. It would
+ * keep the search from closing in, so it ends half way.
+ */
+static bool should_be_bold(const History *h)
+{
+	if (h->index % h->plan->trials >= h->plan->trials / 2)
+		return false;
+	for (size_t i = 0; i < h->known; i++)
+		if (h->trials[i].status == TRIAL_STOPPED)
+			return true;
+	return false;
+}
+
 static bool was_promoted(const History *h, const Trial *t, size_t rung)
 {
 	for (const Trial *other = h->trials; other < h->trials + h->count; other++)
@@ -121,6 +134,7 @@ static bool search_on(const History *h, size_t rung, double *values)
 		.seed = h->plan->seed + rung,
 		.start = p->start ? problem_point(p, p->start, start) : NULL,
 		.ranges = p->ranges,
+		.bold = should_be_bold(h),
 	});
 	double *losses = stopping_final_losses(h->trials, h->known);
 

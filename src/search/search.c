@@ -11,6 +11,8 @@ enum {
 	LAST_DRAWS = 1 << 18 /* if this many random points have all been tried, so has every point */
 };
 
+#define BOLDNESS 1.7 /* in a bold search, the moves' noise and the surrogate's doubt are this much wider */
+
 const char *const search_methods[] = {"whale", "paper", "random", "moves", "gp", NULL};
 
 struct Search {
@@ -37,6 +39,11 @@ static Random stream(const Search *s, Stream kind, size_t trial)
 static bool uses_our_moves(const Search *s)
 {
 	return s->settings.method != SEARCH_PAPER && s->settings.method != SEARCH_RANDOM;
+}
+
+static double boldness(const Search *s)
+{
+	return s->settings.bold ? BOLDNESS : 1;
 }
 
 static void draw_uniform(double *x, size_t count, Random *r)
@@ -77,7 +84,7 @@ Search *search_new(SearchSettings settings)
 	if (uses_our_moves(s))
 		stratify(&s->pod, &r);
 	if ((settings.method == SEARCH_WHALE || settings.method == SEARCH_GP) && dimensions <= SURROGATE_MAX_DIMENSIONS)
-		s->surrogate = surrogate_new(dimensions, settings.ranges);
+		s->surrogate = surrogate_new(dimensions, settings.ranges, settings.bold);
 	if (settings.start)
 		memcpy(s->pod.whales, settings.start, s->point_size);
 	return s;
@@ -135,7 +142,7 @@ static void move(const Search *s, Random *r, double *to)
 		whale_move_paper(&s->pod, whale, whale_draw(&s->pod, (double)(before % budget) / (double)budget, r),
 		                 to);
 	} else {
-		whale_move(&s->pod, whale, (double)(s->asked % budget) / (double)budget,
+		whale_move(&s->pod, whale, (double)(s->asked % budget) / (double)budget, boldness(s),
 		           s->settings.method == SEARCH_GP, r, to);
 	}
 }
@@ -159,7 +166,7 @@ static bool choose_move(Search *s, Random *r, double *point)
 		move(s, r, s->candidate);
 		if (!snap_to_untried(s, s->candidate))
 			continue;
-		const double promise = surrogate_promise(s->surrogate, s->candidate);
+		const double promise = surrogate_promise(s->surrogate, s->candidate, boldness(s));
 
 		if (promise > most) {
 			most = promise;

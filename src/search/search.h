@@ -29,6 +29,7 @@ typedef struct {
 	uint64_t seed;
 	const double *start; /* the first point, or NULL */
 	const Range *ranges; /* NULL, or one a dimension: points then lie on their values, and none comes twice */
+	bool bold;           /* range widely, and trust the order of the losses more than their sizes */
 } SearchSettings;
 
 typedef struct Search Search;

@@ -11,11 +11,13 @@ enum { MAX_KNOWN = SURROGATE_MAX_KNOWN, MAX_PENDING = 32, MAX_POINTS = MAX_KNOWN
 #define NOISE_MEAN (-5.0)
 #define NOISE_SPREAD 2.5
 #define LEVEL_CORRELATION 0.9 /* of the losses at one point on neighbouring levels */
+#define RANK_SHARE 0.6        /* of y, when it goes by rank */
 #define JITTER 1e-8           /* keeps K positive definite in floating point */
 
 struct Surrogate {
 	size_t dimensions, known, count; /* points from `known` to `count` are pending */
 	const Range *ranges;
+	bool by_rank;
 	double x[MAX_POINTS][SURROGATE_MAX_DIMENSIONS];
 	int level[MAX_POINTS];
 	double loss[MAX_KNOWN];
@@ -27,12 +29,13 @@ struct Surrogate {
 	double variance, lowest;
 };
 
-Surrogate *surrogate_new(size_t dimensions, const Range *ranges)
+Surrogate *surrogate_new(size_t dimensions, const Range *ranges, bool by_rank)
 {
 	Surrogate *s = NEW(Surrogate, 1);
 
 	s->dimensions = dimensions;
 	s->ranges = ranges;
+	s->by_rank = by_rank;
 	return s;
 }
 
@@ -105,6 +108,23 @@ static double condition(Surrogate *s)
 	return posterior - (double)s->known * log(s->variance) / 2;
 }
 
+/* Blends into y the logit of each loss's rank, scaled to the same span from 0. That spreads out the best few. */
+static void blend_ranks(Surrogate *s)
+{
+	const double count = (double)s->known, widest = log(2 * count - 1);
+	double highest = 0;
+
+	for (size_t i = 0; i < s->known; i++)
+		highest = fmax(highest, s->y[i]);
+	for (size_t i = 0; i < s->known; i++) {
+		double rank = 0.5;
+
+		for (size_t other = 0; other < s->known; other++)
+			rank += s->loss[other] < s->loss[i];
+		s->y[i] += RANK_SHARE * (highest * (log(rank / (count - rank)) / widest + 1) / 2 - s->y[i]);
+	}
+}
+
 /* y = log(1 + (loss - least) / (median - least)): linear among good trials, and not swamped by one that diverged. */
 static void warp(Surrogate *s)
 {
@@ -127,8 +147,11 @@ static void warp(Surrogate *s)
 		const double above = (fmin(s->loss[i] / 2, sorted[finite - 1]) - sorted[0]) / unit;
 
 		s->y[i] = log1p(fmin(above, 20) + !isfinite(s->loss[i]));
-		mean += s->y[i] / (double)s->known;
 	}
+	if (s->by_rank && s->known > 1)
+		blend_ranks(s);
+	for (size_t i = 0; i < s->known; i++)
+		mean += s->y[i] / (double)s->known;
 	for (size_t i = 0; i < s->known; i++)
 		s->y[i] -= mean;
 	s->lowest = -mean;
@@ -204,10 +227,10 @@ void surrogate_prepare(Surrogate *s, const double *pending, size_t count)
 	}
 }
 
-double surrogate_promise(const Surrogate *s, const double *point)
+double surrogate_promise(const Surrogate *s, const double *point, double boldness)
 {
 	double v[MAX_POINTS];
-	const double deviation = sqrt(s->variance * (project(s, point, 0, s->count, v) + JITTER));
+	const double deviation = boldness * sqrt(s->variance * (project(s, point, 0, s->count, v) + JITTER));
 	const double u = (s->lowest - dot(v, s->z, s->count)) / deviation;
 
 	return deviation * (u * erfc(-u / M_SQRT2) / 2 + exp(-u * u / 2) / sqrt(2 * M_PI));

@@ -60,12 +60,12 @@ static double least_noise(const Range *range)
 	return range ? 0.5 / range_count(range) : 0;
 }
 
-void whale_move(const Pod *pod, size_t whale, double spent, bool noise_only, Random *r, double *to)
+void whale_move(const Pod *pod, size_t whale, double spent, double boldness, bool noise_only, Random *r, double *to)
 {
 	const double *from = pod_whale(pod, whale);
 	const double share = pow((double)pod->dimensions, -random_uniform(r)); /* from one coordinate to all */
 	const double reach = exp2(-NOISE_OCTAVES * random_uniform(r) * spent);
-	const double noise = WIDEST_NOISE * (1 - 0.9 * spent) * exp2(-NOISE_OCTAVES * random_uniform(r));
+	const double noise = boldness * WIDEST_NOISE * (1 - 0.9 * spent) * exp2(-NOISE_OCTAVES * random_uniform(r));
 	const size_t certain = random_below(r, pod->dimensions);
 
 	for (size_t i = 0; i < pod->dimensions; i++) {

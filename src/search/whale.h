@@ -29,6 +29,6 @@ Draws whale_draw(const Pod *pod, double spent, Random *r); /* `spent` is the sha
 /* The published rules, with one set of draws for all coordinates and the origin at the centre of the cube. */
 void whale_move_paper(const Pod *pod, size_t whale, Draws draws, double *to);
 /* Our rules, which favour no point of the cube: the leader, with a few coordinates moved by draws of their own and by
- * noise. `noise_only` leaves the whale's part out, to show what it adds.
+ * noise, which `boldness` scales. `noise_only` leaves the whale's part out, to show what it adds.
  */
-void whale_move(const Pod *pod, size_t whale, double spent, bool noise_only, Random *r, double *to);
+void whale_move(const Pod *pod, size_t whale, double spent, double boldness, bool noise_only, Random *r, double *to);

@@ -77,7 +77,12 @@ static double sphere_search(SearchSettings settings, double centre)
 TEST(paper_solves_the_published_sphere)
 {
 	for (uint64_t seed = 0; seed < 5; seed++)
-		assert_true(sphere_search((SearchSettings){SEARCH_PAPER, 30, 30, 15000, seed, NULL, NULL}, 0) < 1e-20);
+		assert_true(sphere_search((SearchSettings){.method = SEARCH_PAPER,
+		                                           .dimensions = 30,
+		                                           .whales = 30,
+		                                           .budget = 15000,
+		                                           .seed = seed},
+		                          0) < 1e-20);
 }
 
 TEST(the_default_beats_the_others_away_from_the_origin)
@@ -86,8 +91,12 @@ TEST(the_default_beats_the_others_away_from_the_origin)
 		double best[3];
 
 		for (int method = 0; method < 3; method++)
-			best[method] =
-				sphere_search((SearchSettings){method, 6, SEARCH_WHALES, 60, seed, NULL, NULL}, 55);
+			best[method] = sphere_search((SearchSettings){.method = method,
+			                                              .dimensions = 6,
+			                                              .whales = SEARCH_WHALES,
+			                                              .budget = 60,
+			                                              .seed = seed},
+			                             55);
 		assert_true(10 * best[SEARCH_WHALE] < fmin(best[SEARCH_PAPER], best[SEARCH_RANDOM]));
 	}
 }
@@ -99,15 +108,19 @@ TEST(a_start_in_many_dimensions_is_improved_on)
 
 	for (size_t i = 0; i < DIMENSIONS; i++)
 		start[i] = 0.5;
-	assert_true(sphere_search((SearchSettings){SEARCH_WHALE, DIMENSIONS, 6, 100, 0, start, NULL}, 20) <
-	            DIMENSIONS * 20 * 20);
+	assert_true(sphere_search((SearchSettings){.method = SEARCH_WHALE,
+	                                           .dimensions = DIMENSIONS,
+	                                           .whales = 6,
+	                                           .budget = 100,
+	                                           .start = start},
+	                          20) < DIMENSIONS * 20 * 20);
 	free(start);
 }
 
 TEST(the_best_is_a_copy_and_failures_rank_last)
 {
 	for (int method = 0; method < 3; method++) {
-		Search *s = search_new((SearchSettings){method, 1, 2, 20, 0, NULL, NULL});
+		Search *s = search_new((SearchSettings){.method = method, .dimensions = 1, .whales = 2, .budget = 20});
 		double point, second = -1, loss;
 
 		for (int trial = 0; trial < 20; trial++) {

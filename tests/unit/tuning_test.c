@@ -123,7 +123,8 @@ TEST(every_method_tries_each_point_of_a_finite_space_once)
 	Range ranges[] = {range_of("a=1:10:int:log"), range_of("b=x,y,z"), range_of("c=0.5:1.25:0.75")};
 
 	for (int method = 0; search_methods[method]; method++) {
-		Search *s = search_new((SearchSettings){method, 3, SEARCH_WHALES, 20, 0, NULL, ranges});
+		Search *s = search_new((SearchSettings){
+			.method = method, .dimensions = 3, .whales = SEARCH_WHALES, .budget = 20, .ranges = ranges});
 		bool tried[11][3][2] = {0};
 		int count = 0;
 
@@ -331,6 +332,51 @@ static Trials run_plan(const Problem *p, SearchMethod method, uint64_t seed, voi
 	return trials;
 }
 
+/* A curve of ten rows, which ends lowest at x = 0.7 and y = 0.3. A trial with x below 0.1 fails. */
+static void follow_curve(Trial *t, const Trials *trials, size_t known)
+{
+	t->status = t->values[0] < 0.1 ? TRIAL_FAILED : TRIAL_OK;
+	t->curve.report = 1;
+	for (int row = 1; row <= 10 && t->status == TRIAL_OK; row++) {
+		t->loss = hypot(t->values[0] - 0.7, t->values[1] - 0.3) + 0.1 / row;
+		ARRAY_PUSH(t->curve.lowest, t->loss);
+		if (stopping_is_due(&t->curve, trials->at, known))
+			t->status = TRIAL_STOPPED;
+	}
+}
+
+TEST(a_search_that_stops_most_of_its_trials_still_closes_in)
+{
+	Range ranges[] = {range_of("x=0:1"), range_of("y=0:1")};
+	const Problem p = {.ranges = ranges, .dimensions = 2};
+
+	for (uint64_t seed = 0; seed < 3; seed++) {
+		const Plan plan = {
+			.problem = &p, .method = SEARCH_WHALE, .whales = SEARCH_WHALES, .seed = seed, .trials = 40};
+		Trials trials = {0};
+		size_t rows = 0;
+
+		for (size_t i = 0; i < plan.trials; i++) {
+			double *values = NEW(double, p.dimensions);
+			Trial *t = trials_reach(&trials, i);
+
+			assert_true(plan_next(&plan, &trials, i, i, 0, values));
+			t->values = values;
+			follow_curve(t, &trials, i);
+			rows += t->curve.lowest.count;
+		}
+		const Front best = front_of(&p, trials.at, trials.count);
+
+		assert_true(rows < 40 * 10 * 2 / 3);
+		assert_float_equal(best.at[0]->values[0], 0.7, 0.02);
+		assert_float_equal(best.at[0]->values[1], 0.3, 0.02);
+		free(best.at);
+		trials_free(&trials);
+	}
+	for (size_t i = 0; i < COUNT_OF(ranges); i++)
+		range_free(&ranges[i]);
+}
+
 /* The best x is 0.2 on the first rung, 0.45 on the second and 0.7 on the last. */
 static void misleading_loss(Trial *t)
 {
@@ -422,6 +468,7 @@ int main(void)
 		cmocka_unit_test(a_long_line_takes_bounded_memory_and_is_not_a_number),
 		cmocka_unit_test(only_a_trial_that_is_behind_its_rivals_is_stopped),
 		cmocka_unit_test(a_stopped_trial_is_forecast_from_how_curves_fan_out),
+		cmocka_unit_test(a_search_that_stops_most_of_its_trials_still_closes_in),
 		cmocka_unit_test(halving_finds_what_short_trials_hide_and_ends_at_full_length),
 		cmocka_unit_test(two_objectives_fill_a_hollow_front),
 	};
