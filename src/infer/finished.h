@@ -1,6 +1,6 @@
 /* finished.h: the best outputs of one beam that have ended, of which no two have the same text. */
 #pragma once
-#include "infer/beam_search.h"
+#include "infer/decoding.h"
 #include "metric/scorer.h"
 
 typedef struct {
