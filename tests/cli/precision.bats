@@ -12,9 +12,9 @@ TEXT='the cat sat on a mat'
 		record=$TEXT
 		[[ $family != *t5 && $family != bart ]] || record+=$'\ta cat sat'
 		for bits in 32 8; do
-			score --model $family -m loss --digits 6 --precision $bits <<<"$record" 2>/dev/null | column value >$bits
+			score --model $family -m loss --digits 6 --precision "$bits" <<<"$record" 2>/dev/null | column value >"loss$bits"
 		done
-		near "$(<8)" "$(<32)" 0.2
+		near "$(<loss8)" "$(<loss32)" 0.2
 	done
 }
 
