@@ -22,6 +22,7 @@ PRECISIONS = {32: "float32", 8: "int8"}
 # OpenVINO's int8 needs a calibration set, so it runs in float32 alone.
 EMBEDDERS = {32: ["CTranslate2", "ONNX Runtime", "OpenVINO"], 8: ["CTranslate2", "ONNX Runtime"]}
 STORY_WORDS, SUMMARY_PIECES = 300, 60
+TASKS = {T5: "summarize: "}
 
 Timers = dict[str, Callable[[], Run]]
 
@@ -60,14 +61,17 @@ def arrangements(
 
 
 def ours(task: str, command: harness.Command, bits: int, text: Path, least: harness.Command = ()) -> Timers:
-    """Loading is the time that the command takes on one word, with the options `least` added."""
+    """Loading is the least time that the command takes on one word, with the options `least` added."""
     command = [*command, "--precision", bits, "--threads", THREADS]
 
+    starts: list[float] = []
+
     def timed() -> Run:
-        word = harness.write_lines("word.txt", ["word"])
-        start = min(harness.run([*command, *least], word).seconds for _ in range(2))
+        starts.append(harness.run([*command, *least], harness.write_lines("word.txt", ["word"])).seconds)
+        if len(starts) == 1:  # the very first may have had to read the disk
+            return timed()
         whole = harness.run(command, text)
-        return dataclasses.replace(whole, seconds=whole.seconds - start, start=start)
+        return dataclasses.replace(whole, seconds=whole.seconds - min(starts), start=min(starts))
 
     return {f"{task} --precision {bits}": timed}
 
@@ -103,30 +107,58 @@ def cosines(name: str, count: int) -> None:
     harness.report(f"embed {name} --precision 8", about, "--precision 32", [(narrow, runs[1])], THREADS)
 
 
-def write(name: str, lines: Sequence[str], about: str, search: dict[str, int], batches: Sequence[int]) -> None:
+def gen(name: str, search: dict[str, int], draft: str, text: Path) -> Timers:
     """`search` has the options `tokens`, `beam` and `no-repeat`."""
-    text, tokens = harness.write_lines("prompts.txt", lines), search["tokens"]
-    gen = ["gen", pretrained(name), "--min-tokens", tokens, "--max-tokens", tokens]
-    gen += ["--beam", search["beam"], "--no-repeat", search["no-repeat"]]
+    command = ["gen", pretrained(name), "--min-tokens", search["tokens"], "--max-tokens", search["tokens"]]
+    command += ["--beam", search["beam"], "--no-repeat", search["no-repeat"], "--draft", draft]
+    task = f"gen {name} --beam {search['beam']} --draft {draft}"
+    return ours(task, command, 8, text, ["--min-tokens", 1, "--max-tokens", 1])
+
+
+def write(
+    name: str, lines: Sequence[str], about: str, search: dict[str, int], drafts: Sequence[str], batches: Sequence[int]
+) -> None:
+    text, timers = harness.write_lines("prompts.txt", lines), {}
     task = ["generate", *(f"--{option}={value}" for option, value in search.items())]
+    for draft in drafts:
+        timers |= gen(name, search, draft, text)
+    sizes = sorted({min(batch, len(lines)) for batch in batches})
     harness.race_fastest(
-        ours(f"gen {name} --beam {search['beam']}", gen, 8, text, ["--min-tokens", 1, "--max-tokens", 1]),
-        f"{about}, {tokens} pieces each",
-        arrangements(task, name, "CTranslate2", 8, text, batches),
+        timers, f"{about}, {search['tokens']} pieces each", arrangements(task, name, "CTranslate2", 8, text, sizes)
     )
 
 
 def continuations(name: str, count: int) -> None:
+    """With no rule against repeats these go round in loops, which would flatter drafts."""
     search = {"tokens": NEW_PIECES if count > 1 else 4 * NEW_PIECES, "beam": 1, "no-repeat": 0}
-    write(name, prompts(count), f"IMDB, {count} prompts", search, (32, 96) if count > 1 else (1,))
+    write(name, prompts(count), f"IMDB, {count} prompts", search, ["none"], (32, 96))
+
+
+def news(side: str, count: int) -> list[str]:
+    lines = gzip.decompress(harness.corpus(f"news/cnndm-val.{side}.txt.gz").read_bytes()).decode().split("\n")
+    return [" ".join([w for w in line.split() if w not in ("<s>", "</s>")][:STORY_WORDS]) for line in lines[:count]]
 
 
 def summaries(name: str, count: int) -> None:
     """Beam search in batches, or one story greedily."""
-    stories = gzip.decompress(harness.corpus("news/cnndm-val.article.txt.gz").read_bytes()).decode().split("\n")
-    lines = [" ".join(story.split()[:STORY_WORDS]) for story in stories[:count]]
     search = {"tokens": SUMMARY_PIECES, "beam": 4 if count > 1 else 1, "no-repeat": 3}
-    write(name, lines, f"CNN/DailyMail, {count} stories", search, (4, 8) if count > 1 else (1,))
+    stories = [TASKS.get(name, "") + story for story in news("article", count)]
+    drafts = ["source"] if count > 1 else ["source", "none"]
+    write(name, stories, f"CNN/DailyMail, {count} stories", search, drafts, (2, 4, 8) if THREADS > 1 else (4, 8))
+
+
+def rouge(name: str, count: int) -> None:
+    """What 8 bits cost: the loss is ROUGE-1 itself, of summaries by the folder's own settings."""
+    stories = harness.write_lines("prompts.txt", news("article", count))
+    references, runs = harness.write_lines("abstracts.txt", news("abstract", count)), []
+    command = ["gen", pretrained(name), "--threads", THREADS, "--template", TASKS.get(name, "") + "{}"]
+    for bits in 8, 32:
+        done = harness.run([*command, "--precision", bits], stories)
+        written = harness.write_lines(f"summaries.{bits}", harness.read_lines(done.stdout))
+        header, row = harness.read_lines(harness.run(["score", "--stem", "-m", "rouge1", references], written).stdout)
+        runs.append(dataclasses.replace(done, loss=float(row.split("\t")[header.split("\t").index("value")])))
+    about = f"CNN/DailyMail, {count} stories, whole process"
+    harness.report(f"gen {name} --precision 8", about, "--precision 32", [(runs[0], runs[1])], THREADS)
 
 
 def case(race: Callable[..., None], name: str, *arguments: int) -> Callable[[], None]:
@@ -151,6 +183,8 @@ CASES = {
     "smollm": case(continuations, SMOLLM, max(2, harness.scaled(128))),
     "t5": case(summaries, T5, max(2, harness.scaled(16))),
     "t5one": case(summaries, T5, 1),
+    "t5rouge": case(rouge, T5, harness.scaled(200)),
     "bart": case(summaries, BART, max(2, harness.scaled(8))),
     "bartone": case(summaries, BART, 1),
+    "bartrouge": case(rouge, BART, harness.scaled(100)),
 }

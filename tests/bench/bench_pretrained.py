@@ -67,7 +67,9 @@ def prompts(count: int) -> list[str]:
 
 
 def gen(tokens: int = NEW_PIECES) -> list[object]:
-    return ["gen", pretrained(GPT2), "--no-prompt", "--no-repeat", 0, "--min-tokens", tokens, "--max-tokens", tokens]
+    """With no rule against repeats the text goes round in loops, which would flatter drafts."""
+    lengths = ["--min-tokens", tokens, "--max-tokens", tokens]
+    return ["gen", pretrained(GPT2), "--no-prompt", "--no-repeat", 0, "--draft", "none", *lengths]
 
 
 def peer(task: str, name: str, batch: int, *options: object) -> list[object]:
