@@ -61,7 +61,7 @@ static Vocab learn_pieces(Corpus *c, SubwordSettings s, const Vocab *old)
 	          (BpeLimits){.most_ids = old ? ID_NONE : vocab_size(&pieces) + (Id)s.most,
 	                      .min_count = s.min_count,
 	                      .merges = !old,
-	                      .merges_unspaced = c->fields == 2},
+	                      .merges_unspaced = c->fields == 2 || !input_lacks_spaces(c)},
 	          &pieces);
 	table_free(&forms);
 	free(lower.at);
@@ -75,7 +75,7 @@ Tokenizer *subwords_learn(Corpus *c, SubwordSettings settings, const Tokenizer *
 	Tokenizer *t = piece_tokenizer_new(learn_pieces(c, settings, old ? old->words : NULL));
 	Vocab words = {0};
 
-	if (c->fields == 1 && !input_lacks_spaces(c)) {
+	if (c->fields == 1 && !input_lacks_spaces(c) && (!old || piece_has_lexicon(old))) {
 		vocabulary_extend(c, &words, 1, LEXICON_WORDS);
 		piece_set_lexicon(t, &words, old);
 	}

@@ -7,10 +7,11 @@ typedef struct {
 	bool learns_case;    /* every word is folded, and a mark follows it */
 } SubwordSettings;
 
-/* Learns pieces from the training records. If `old` is not NULL they are its pieces, and after them
- * only the characters and case marks that it lacks. A language model's prompt may end anywhere in a script without
- * spaces, and must not end inside a piece, so only pairs get pieces of several such characters. A language
- * model of a text with spaces also gets a lexicon of the input's words.
+/* Learns pieces from the training records. If `old` is not NULL they are its pieces, and after them only the characters
+ * and case marks that it lacks.
+ *
+ * A language model gets a lexicon of the input's words, unless `old` has none or the text has no spaces. In such a text
+ * a prompt may end anywhere, and must not end inside a piece, so its characters stay apart.
  */
 Tokenizer *subwords_learn(Corpus *c, SubwordSettings settings, const Tokenizer *old);
 /* Makes it an encoded corpus whose words are the tokenizer's pieces, with their counts and lengths. */

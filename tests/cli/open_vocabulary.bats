@@ -96,3 +96,14 @@ strangers() {
 	grep -q '1 of 1 outputs reached the limit' errors
 	near "$(cut -f 2 text)" "$(echo "Ann $(cut -f 1 text)" | score --model m --tokens | awk 'NR > 2 && NR < 6 { sum += $3 } END { print sum }')" 1e-3
 }
+
+@test "a script without spaces that has been cut into words has those as pieces" {
+	seq 300 | sed 's/.*/山羊 吃 了 & 棵 草/' | embed | train --embedding 4 --hidden 4 --epochs 0 -o m >/dev/null
+	embed --dump m | grep -P '^piece\t.*\t▁山羊$'
+}
+
+@test "--init gives no lexicon to a model that wrote without one" {
+	seq 150 | sed 's/.*/山羊在第&天吃了草，然后回家睡觉。/' | embed | train "${SMALL[@]}" --epochs 4 --lr 0.02 -o old >/dev/null
+	diary 100 | embed | train --init old --epochs 0 --mix 0 -o new >/dev/null
+	[[ $(gen new -p 山羊在第3天吃了) == *草，然后* ]]
+}
