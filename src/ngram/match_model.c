@@ -56,7 +56,9 @@ void match_model_follow(MatchModel *m, const History *h, Id id, float probabilit
 	float weights[WINDOW];
 
 	for (MatchPointer *p = m->pointers; p < m->pointers + MATCH_POINTERS; p++) {
-		const float total = p->place ? weigh_window(h, p->place, weights) : 0;
+		if (!p->place)
+			continue;
+		const float total = weigh_window(h, p->place, weights);
 		float right = 0;
 		int best = -1;
 

@@ -33,4 +33,4 @@ bool piece_continues_word(const Tokenizer *t, Id previous, Id id);
 /* Gives a new tokenizer its lexicon: these words, and those of `old`, which has its ids or is NULL. */
 void piece_set_lexicon(Tokenizer *t, const Vocab *words, const Tokenizer *old);
 /* Like Tokenizer.constrain, for one with a lexicon: leaves only the ids that spell a word of it, or one among `ids`. */
-void piece_keep_to_lexicon(const Tokenizer *t, const Id *ids, int count, bool is_first, float *p);
+void piece_keep_to_lexicon(const Tokenizer *base, const Id *ids, int count, bool is_first, float *p);
