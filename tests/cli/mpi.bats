@@ -68,8 +68,9 @@ ranks_equal_workers() {
 	cmp one/m whole
 	rm one/m
 
-	"${across[@]}" --checkpoint-seconds 0.001 </dev/null >/dev/null 2>&1 3>&- &
-	eventually test -e one/m.ckpt
+	mkfifo one/m.e1
+	"${across[@]}" --checkpoint-seconds 0.001 --snapshot 1 </dev/null >/dev/null 2>&1 3>&- &
+	hold one/m.e1
 	kill -KILL "$(<three/pid)"
 	wait $! || failed=yes
 	same "${failed-}" yes

@@ -20,10 +20,17 @@ setting() {
 	grep -ao "\"$1\":\"[^\"]*" "$2" | cut -d '"' -f 4
 }
 
-# stall PID...: stops the processes, so that their run cannot end before the test has dealt with it.
-stall() {
-	kill -STOP "$@"
+# hold PIPE: waits until a run has begun to write its snapshot to this named pipe, where it stays until `release`.
+hold() {
+	exec {HELD}<>"$1"
+	timeout 120 head -c 1 <&"$HELD" >/dev/null
 }
+
+# release PIPE
+release() {
+	cat {HELD}>&- >/dev/null <&4 &
+	exec {HELD}>&-
+} 4<"$1"
 
 is_gone() {
 	[[ $(ps -o state= -p "$1") != [^Z] ]]

@@ -31,9 +31,8 @@ same_losses() {
 @test "a sparse embedding loses no row, and a worker may have no record" {
 	noise 200 6 400 1 | embed >t
 	same_losses -m lstm --embedding 96 --hidden 16 --tie off --sample 0 "${EXACT[@]}" t
-	head=(-m lstm --embedding 16 --hidden 16 --sample 0 "${EXACT[@]}")
 	facts 40 | embed >t
-	same_losses "${head[@]}" --batch 2 t
+	same_losses -m lstm --embedding 16 --hidden 16 --sample 0 "${EXACT[@]}" --batch 2 t
 }
 
 @test "a number of workers fixes the bytes, from a pipe too and on any threads, and is recorded" {
@@ -61,13 +60,13 @@ same_losses() {
 	cmp several again
 }
 
-# Starts a run of three workers that writes m, and stalls it just after a checkpoint.
+# Starts a run of three workers that writes m, and holds it at the end of its first epoch.
 start_run() {
-	env --default-signal train "${RUN[@]}" --workers 3 --checkpoint-seconds 0.001 -o m text >report 2>errors 3>&- &
+	mkfifo m.e1
+	env --default-signal train "${RUN[@]}" --workers 3 --checkpoint-seconds 0.001 --snapshot 1 -o m text >report 2>errors 3>&- &
 	leader=$!
-	eventually test -e m.ckpt
+	hold m.e1
 	mapfile -t others < <(pgrep -P $leader)
-	stall "${others[0]}"
 	same ${#others[@]} 2
 }
 
@@ -76,6 +75,7 @@ start_run() {
 	train "${RUN[@]}" --workers 3 -o whole text >/dev/null
 	start_run
 	kill -KILL "${others[0]}"
+	release m.e1
 	wait $leader || same $? 1
 	grep -q '^train: worker 2 of 3 died (Killed); --resume' errors
 	is_gone "${others[1]}"
@@ -99,7 +99,7 @@ start_run() {
 	make_text
 	start_run
 	kill -TERM "${others[0]}"
-	kill -CONT "${others[0]}"
+	release m.e1
 	wait $leader || same $? 143
 	same "$(cat errors)" 'train: stopped; the same command with --resume carries on from m.ckpt'
 }
@@ -119,15 +119,15 @@ start_run() {
 }
 
 @test "a batch too small to share grows, if the run has steps to spare" {
-	noise 2400 2 5 1 | embed >t
+	noise 240 2 5 1 | embed >t
 	# A checkpoint holds the steps so far, and a snapshot that cannot be written leaves that of the first epoch.
 	steps() {
 		mkdir -p m.e2
-		run train -m rnn --embedding 2 --hidden 2 --hold-out 0 --epochs 2 --snapshot 2 -o m "$@" t
+		run train -m rnn --embedding 2 --hidden 2 --hold-out 0 --epochs 20 --snapshot 2 -o m "$@" t
 		perl -0777 -ne '/"run\.step":.*?"data_offsets":\[(\d+)/s; print unpack "Q<", substr $_, 8 + unpack("Q<") + $1' m.ckpt
 		rm m.ckpt
 	}
-	same "$(steps --batch 4 --workers 2) $(steps --batch 4 --workers 3) $(steps --batch 12 --workers 3)" '600 400 200'
+	same "$(steps --batch 4 --workers 2) $(steps --batch 4 --workers 3) $(steps --batch 12 --workers 3)" '60 40 20'
 }
 
 @test "the recipes' workers give the same model here and under mpirun" {
