@@ -67,6 +67,17 @@ scores() {
 	gen m -p ann
 }
 
+@test "a stored checkpoint resumes with the defaults of its own release" {
+	for run in 'herd.txt --backward 2 --filters 2 --heads 0' 'herd.tsv --spelling 2'; do
+		read -r -a words <<<"$run"
+		cp "$STORED/${words[0]}.ckpt" m.ckpt
+		embed "$STORED/${words[0]}" >t
+		refuses 1 'another --dropout' train --embedding 2 --hidden 2 "${words[@]:1}" --dropout 0.01 --resume -o m t
+		train --embedding 2 --hidden 2 --precision 32 --epochs 3 "${words[@]:1}" --resume -o m t >report
+		near "$(tail -n 1 report | cut -f 2)" "$(tail -n 1 "$STORED/${words[0]}.expected" | cut -f 2)" 1e-3
+	done
+}
+
 @test "a later version of a format is refused as such" {
 	LC_ALL=C sed 's/"version":"1"/"version":"9"/' "$STORED/rnn.safetensors" >model
 	LC_ALL=C sed 's/"version":"1"/"version":"9"/' "$STORED/pairs.tensors" >tensors

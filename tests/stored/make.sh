@@ -75,3 +75,17 @@ if [[ ! -e stopped.ckpt ]]; then
 	kill -9 $!
 	cp stopped.ckpt "$stored"
 fi
+
+# Checkpoints after 1 of 3 epochs, whose vocabulary and training settings are the defaults of the release that made them.
+for text in herd.txt herd.tsv; do
+	[[ ! -e $text.ckpt ]] || continue
+	run=(train --embedding 2 --hidden 2 --precision 32 --epochs 3)
+	[[ $text == *.tsv ]] && run+=(--spelling 2) || run+=(--backward 2 --filters 2 --heads 0)
+	embed $text >herd.tensors
+	keep $text.expected "${run[@]}" -o whole.safetensors herd.tensors
+	mkfifo $text.model.e2 $text.report
+	"${run[@]}" --snapshot 2 -o $text.model herd.tensors >$text.report &
+	head -n 3 $text.report >/dev/null
+	kill -9 $!
+	cp $text.model.ckpt "$stored/$text.ckpt"
+done
