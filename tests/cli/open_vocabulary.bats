@@ -107,3 +107,14 @@ strangers() {
 	diary 100 | embed | train --init old --epochs 0 --mix 0 -o new >/dev/null
 	[[ $(gen new -p 山羊在第3天吃了) == *草，然后* ]]
 }
+
+@test "a damaged lexicon is refused" {
+	echo 'a b' | embed | train --embedding 2 --hidden 2 --subwords 9 --hold-out 0 --epochs 0 -o whole >/dev/null
+	# Each word is a word's start, 259, its letter's byte and the end, 2. The second word's ids are replaced.
+	for ids in '259 99 2' '259 9999 2' '259 101 101' '2 101 2'; do
+		IDS=$ids perl -0777 -pe '$old = pack "V*", 259, 101, 2; s/\Q$old/pack "V*", split " ", $ENV{IDS}/e or die' whole | head -c -4 >m
+		gzip <m | tail -c 8 | head -c 4 >checksum
+		cat checksum >>m
+		refuses 1 'damaged: the lexicon' gen m -p a
+	done
+}
