@@ -30,6 +30,7 @@ scores() {
 	scores contextual.safetensors pairs.tsv
 	scores tagger.safetensors labels.tsv
 	scores subwords.safetensors cased.txt
+	scores lexicon.safetensors cased.txt
 	scores subword-pairs.safetensors pairs.tsv
 	gen --scores "$STORED/extract.safetensors" "$STORED/pairs.tsv" | as_stored extract
 	run ! as_stored rnn <"$STORED/lstm.expected"

@@ -48,8 +48,9 @@ keep titled.expected gen --precision 32 --min-tokens 3 --no-repeat 1 titles.safe
 model contextual pairs.tsv <(embed --model bilm.safetensors pairs.tsv) --features 4
 model extract pairs.tsv pairs.tensors -m extract --features 4
 model tagger labels.tsv <(embed labels.tsv) -m tagger --filters 2 --spelling 2
-model subwords cased.txt <(embed cased.txt) --subwords 30 --backward 2 --filters 2 --heads 2 --mix 3
+model subwords cased.txt <(embed cased.txt) --subwords 30 --case exact --backward 2 --filters 2 --heads 2 --mix 3
 model subword-pairs pairs.tsv pairs.tensors --subwords 24 --features 0 --spelling 2
+model lexicon cased.txt <(embed cased.txt) --subwords 30 --case learnt --backward 2 --filters 2 --heads 2 --mix 3
 
 shape=()
 BATS_TEST_DIRNAME=$stored/../cli BATS_FILE_TMPDIR=$scratch
