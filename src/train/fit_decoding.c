@@ -10,6 +10,7 @@
 #define LEAST_COVERAGE 0.125
 #define USUAL_COVERAGE 0.25
 #define MOST_COVERAGE 4.0
+#define COVERAGE_PRICE 0.01 /* the share of the score that more coverage may cost */
 
 enum {
 	FEWEST_SOURCES = 50,
@@ -34,13 +35,17 @@ static double score_of(const Fit *f, GenerationConfig config)
 	return f->metrics.at[0]->lower_is_better ? -s.value / discount : s.value * discount;
 }
 
-/* Takes the settings if their score is above the best one by this many times the noise, which may be negative. */
+static double noise(const Fit *f)
+{
+	return NOISE * MAX(1, fabs(f->best)) / sqrt((double)f->pairs.sources.count);
+}
+
+/* Takes the settings if their score is above the best one by this margin, which may be negative. */
 static bool try_settings(Fit *f, GenerationConfig config, double margin)
 {
-	const double score = score_of(f, config),
-		     noise = NOISE * MAX(1, fabs(f->best)) / sqrt((double)f->pairs.sources.count);
+	const double score = score_of(f, config);
 
-	if (score <= f->best + margin * noise)
+	if (score <= f->best + margin)
 		return false;
 	f->config = config;
 	f->best = MAX(f->best, score);
@@ -55,7 +60,7 @@ static bool move_length_penalty(Fit *f, double step)
 
 	do
 		next.length_penalty += step;
-	while (next.length_penalty >= 0 && next.length_penalty <= 2 && try_settings(f, next, 1));
+	while (next.length_penalty >= 0 && next.length_penalty <= 2 && try_settings(f, next, noise(f)));
 	return f->config.length_penalty != start;
 }
 
@@ -71,16 +76,17 @@ static bool try_coverage(Fit *f, double coverage, double margin)
 	return next.length_penalty >= 0 && try_settings(f, next, margin);
 }
 
-/* References leave out facts too, so more coverage is taken unless it clearly loses, and less only if it clearly gains.
+/* References leave out facts too, so more coverage is taken at a small price, and less only if it clearly gains.
  */
 static void fit_coverage(Fit *f)
 {
 	const double start = f->config.coverage;
 
-	while (f->config.coverage < MOST_COVERAGE && try_coverage(f, 2 * f->config.coverage, -1))
+	while (f->config.coverage < MOST_COVERAGE &&
+	       try_coverage(f, 2 * f->config.coverage, -COVERAGE_PRICE * fabs(f->best)))
 		continue;
 	while (f->config.coverage > 0 && f->config.coverage <= start &&
-	       try_coverage(f, f->config.coverage > LEAST_COVERAGE ? f->config.coverage / 2 : 0, 1))
+	       try_coverage(f, f->config.coverage > LEAST_COVERAGE ? f->config.coverage / 2 : 0, noise(f)))
 		continue;
 }
 
@@ -99,13 +105,13 @@ static void fit_settings(Fit *f)
 	GenerationConfig next = f->config;
 
 	next.novel_penalty = 0;
-	try_settings(f, next, 3);
+	try_settings(f, next, 3 * noise(f));
 	if (!move_length_penalty(f, -0.5))
 		move_length_penalty(f, 0.5);
 	fit_coverage(f);
 	next = f->config;
 	next.beam = 1;
-	try_settings(f, next, f->config.coverage > USUAL_COVERAGE ? 3 : 0);
+	try_settings(f, next, f->config.coverage > USUAL_COVERAGE ? 3 * noise(f) : 0);
 }
 
 void decoding_inherit(Model *m, Model *init, Corpus *c)
