@@ -91,6 +91,8 @@ void likelihood_set_running(Likelihood *l, Reader *earlier)
 	l->predictor = running_predictor_new(l->predictor);
 	job_pool_free(l->pool); /* each line now depends on those before it */
 	l->pool = NULL;
+	if (earlier)
+		reader_expect_words(earlier);
 	for (Span line; earlier && reader_line(earlier, &line);) {
 		const IdList ids = read_example(l, earlier, line)->target.ids;
 
