@@ -268,7 +268,10 @@ static double mean_loss(Tape *t, const void *context)
 {
 	const LossInput *b = context;
 	const Head *head = b->model->network.head;
-	Batch *batch = batch_new(t, b->sequences, ITEMS, b->model->training.dropout);
+	DropoutRates rates = b->model->training.dropout;
+
+	rates.label = 0; /* smoothing is in the gradient, but not in the loss that is reported */
+	Batch *batch = batch_new(t, b->sequences, ITEMS, rates);
 	const Positions asked = positions_asked(batch);
 
 	return loss_stats_mean(
