@@ -225,7 +225,8 @@ double penalty_of(const Penalties *taken, Id id, double score)
 {
 	const int at = loop_index(taken, id);
 	const double loop = at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0;
-	const double soft = novel_penalty_of(&taken->novel, id) + (id == taken->eos ? 0 : taken->going_on + loop);
+	const double soft =
+		novel_penalty_of(&taken->novel, id, score) + (id == taken->eos ? 0 : taken->going_on + loop);
 
 	for (int i = 0; i < taken->repeated_count; i++)
 		if (taken->repeated[i] == id)

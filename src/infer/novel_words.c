@@ -5,9 +5,12 @@
 #include "base/unicode.h"
 #include "token/piece_tokenizer.h"
 
-/* A copy loses nothing if the targets copy at least this share of such words, and below that as its rate falls. */
+/* A copy loses nothing if the targets copy at least this share of such words, and below that the logarithm of the
+ * shortfall. Each of its ids also loses in proportion to the model's doubt: a name is copied with confidence, and a
+ * word that should be translated without.
+ */
 #define USUAL_COPY_RATE 0.2
-#define COPY_SLOPE 6.0
+#define DOUBT_WEIGHT 0.3
 
 enum { MOST_WORD_IDS = 64 /* a longer word is let be */ };
 
@@ -57,8 +60,7 @@ NovelRule novel_rule(const TargetWords *words, const Tokenizer *t, const bool *i
 		.words = words, .is_inner = is_inner, .penalty = penalty, .first_factors = NEW(float, t->size)};
 
 	for (WordKind kind = WORD_PLAIN; kind < WORD_KINDS; kind++)
-		rule.copy_penalties[kind] =
-			fmin(penalty, fmax(0, COPY_SLOPE * log(USUAL_COPY_RATE / words->copy_rates[kind])));
+		rule.copy_penalties[kind] = fmin(penalty, fmax(0, log(USUAL_COPY_RATE / words->copy_rates[kind])));
 	for (Id id = 0; id < t->size; id++)
 		rule.first_factors[id] = id < ID_FIRST_WORD ? 1 : (float)exp(-penalty);
 	for (uint32_t i = 0; i < words->count; i++)
@@ -94,19 +96,34 @@ static double least_penalty(const NovelStep *s, Id before, IdList ids, bool whol
 	return least;
 }
 
-double novel_penalty_of(const NovelStep *s, Id id)
-{
-	if (!s->rule)
-		return 0;
-	Id ids[MOST_WORD_IDS];
+/* What an id does to a log-probability: it loses `nats`, and the rest is multiplied by `power`. */
+typedef struct {
+	double nats, power;
+} Cost;
 
-	if (!continues(s->example->processor->tokenizer, s->rule->is_inner, id))
-		return s->ending + least_penalty(s, s->last, (IdList){.at = &id, .count = 1}, false);
-	if (s->taken == s->rule->penalty || s->last == ID_BOS)
-		return s->rule->penalty - s->taken;
-	memcpy(ids, s->word.at, s->word.count * sizeof *ids);
-	ids[s->word.count] = id;
-	return least_penalty(s, s->before, (IdList){.at = ids, .count = s->word.count + 1}, false) - s->taken;
+static Cost cost_of(const NovelStep *s, Id id)
+{
+	const bool is_inner = continues(s->example->processor->tokenizer, s->rule->is_inner, id);
+	const size_t begun = is_inner ? s->word.count : 0;
+	double least = s->rule->penalty;
+
+	if (!is_inner || (s->taken < s->rule->penalty && s->last != ID_BOS)) {
+		Id ids[MOST_WORD_IDS];
+
+		memcpy(ids, s->word.at, begun * sizeof *ids);
+		ids[begun] = id;
+		least = least_penalty(s, is_inner ? s->before : s->last, (IdList){.at = ids, .count = begun + 1},
+		                      false);
+	}
+	return (Cost){.nats = least + (is_inner ? -s->taken : s->ending),
+	              .power = least < s->rule->penalty ? 1 + DOUBT_WEIGHT * least : 1};
+}
+
+double novel_penalty_of(const NovelStep *s, Id id, double score)
+{
+	const Cost cost = s->rule ? cost_of(s, id) : (Cost){.power = 1};
+
+	return cost.nats + score / cost.power - score;
 }
 
 static NovelStep step_after(const NovelRule *rule, const Example *e, const Id *ids, int count)
@@ -131,8 +148,11 @@ static NovelStep step_after(const NovelRule *rule, const Example *e, const Id *i
 
 static void except(Exceptions *list, const NovelStep *s, Id id, const float *p)
 {
-	if (!list->count || list->at[list->count - 1].id != id)
-		ARRAY_PUSH(*list, (Exception){.id = id, .p = p[id] * (float)exp(-novel_penalty_of(s, id))});
+	if (list->count && list->at[list->count - 1].id == id)
+		return;
+	const Cost cost = cost_of(s, id);
+
+	ARRAY_PUSH(*list, (Exception){.id = id, .p = (float)pow(p[id] * exp(-cost.nats), cost.power)});
 }
 
 /* The source's ids, and those that go on with a target's word, each with what its probability is to be. */

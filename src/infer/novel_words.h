@@ -28,7 +28,8 @@ typedef struct {
 NovelRule novel_rule(const TargetWords *words, const Tokenizer *t, const bool *is_inner, double penalty);
 /* Applies it to p [outcomes], the distribution after ids [count], which start with bos. */
 NovelStep novel_rule_apply(const NovelRule *rule, const Example *e, const Id *ids, int count, float *p, int outcomes);
-double novel_penalty_of(const NovelStep *step, Id id); /* what that took from an id; 0 for the step {0} */
+/* What that took from an id, which was left with this log-probability; 0 for the step {0}. */
+double novel_penalty_of(const NovelStep *step, Id id, double score);
 
 /* The word of a field that starts at ids.at[from]. A case mark is a word of its own. */
 IdList word_at(IdList ids, size_t from, const Tokenizer *t, const bool *is_inner);
