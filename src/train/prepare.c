@@ -20,7 +20,11 @@
 #define FULL_RATE_NEW_WORDS 0.1
 #define OPEN_VOCABULARY 0.002 /* the share of a text in unknown words, above which its vocabulary is open */
 
-enum { FEATURE_VECTORS = 4096, TELLING_TOKENS = 1000 /* in a smaller text most words are rare */ };
+enum {
+	FEATURE_VECTORS = 4096,
+	FEW_TARGET_TOKENS = 20000,
+	TELLING_TOKENS = 1000 /* in a smaller text most words are rare */
+};
 
 enum { USUAL_SUBWORDS = 16000 };
 /* A rarer piece is learnt worse than its parts are. A language model's n-grams make use of rarer ones. */
@@ -102,12 +106,22 @@ static int choose_case(Corpus *c, const Hparams *shape)
 	return shape->pointer && !shape->subwords ? case_stats_choose(c) : CASE_EXACT;
 }
 
+/* A few short targets teach little, however long their sources are, so such a text counts as their tokens alone. */
+static uint64_t size_for_defaults(const Architecture *a, const Corpus *c)
+{
+	uint64_t written = 0;
+
+	for (size_t id = ID_FIRST_WORD; id < c->counts.count; id++)
+		written += c->counts.at[id].written;
+	return a->task == TASK_SEQ2SEQ && !a->huggingface && written < FEW_TARGET_TOKENS ? written : c->tokens;
+}
+
 /* It is called again once a corpus has been cut into `subwords` pieces, as the defaults follow its length in those. */
 static Recipe choose_recipe(const ModelRequest *r, const Architecture *a, Corpus *c, const Model *init, int subwords)
 {
 	Recipe recipe = r->paper                  ? architecture_paper(a)
 	                : init && !a->huggingface ? model_recipe(init)
-	                                          : architecture_defaults(a, c->tokens);
+	                                          : architecture_defaults(a, size_for_defaults(a, c));
 	const RecipeOptions options = recipe_options(&recipe);
 	Hparams *shape = &recipe.hparams;
 
