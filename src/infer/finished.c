@@ -36,7 +36,7 @@ static void write_text(const Prompt *prompt, FinishedOutput *o)
 static bool are_same(const Finished *f, const FinishedOutput *a, const FinishedOutput *b)
 {
 	if (f->prompt->rules.rules.is_unrestricted && f->d->outputs == 1)
-		return ids_compare(a->output.ids, b->output.ids) == 0;
+		return ids_equal(a->output.ids, b->output.ids);
 	return span_equal(buffer_span(&a->text), buffer_span(&b->text));
 }
 

@@ -58,14 +58,16 @@ NovelRule novel_rule(const TargetWords *words, const Tokenizer *t, const bool *i
 {
 	NovelRule rule = {
 		.words = words, .is_inner = is_inner, .penalty = penalty, .first_factors = NEW(float, t->size)};
+	IdList firsts = {0};
 
 	for (WordKind kind = WORD_PLAIN; kind < WORD_KINDS; kind++)
 		rule.copy_penalties[kind] = fmin(penalty, fmax(0, log(USUAL_COPY_RATE / words->copy_rates[kind])));
 	for (Id id = 0; id < t->size; id++)
 		rule.first_factors[id] = id < ID_FIRST_WORD ? 1 : (float)exp(-penalty);
-	for (uint32_t i = 0; i < words->count; i++)
-		if (target_word(words, i).at[0] < t->size)
-			rule.first_factors[target_word(words, i).at[0]] = 1;
+	piece_lexicon_successors(&words->lexicon, NULL, 0, &firsts);
+	for (size_t i = 0; i < firsts.count; i++)
+		rule.first_factors[firsts.at[i]] = 1;
+	free(firsts.at);
 	return rule;
 }
 
@@ -77,18 +79,15 @@ static double least_penalty(const NovelStep *s, Id before, IdList ids, bool whol
 	const Tokenizer *t = s->example->processor->tokenizer;
 	const TargetWords *words = s->rule->words;
 	const IdList source = s->example->source.ids;
-	const uint32_t number = target_words_seek(words, ids);
-	IdList word = number < words->count ? target_word(words, number) : (IdList){0};
 	double least = s->rule->penalty;
 
-	if (ids.at[0] < ID_FIRST_WORD || (ids_start(word, ids) && (!whole || word.count == ids.count)))
+	if (ids.at[0] < ID_FIRST_WORD || piece_lexicon_has(&words->lexicon, ids.at, ids.count, whole))
 		return 0;
 	for (size_t at = 0; at < source.count; at++) {
 		if (source.at[at] != ids.at[0])
 			continue;
 		const Id previous = at ? source.at[at - 1] : ID_BOS;
-
-		word = word_at(source, at, t, s->rule->is_inner);
+		const IdList word = word_at(source, at, t, s->rule->is_inner);
 		if (ids_start(word, ids) && (!whole || word.count == ids.count) &&
 		    mark_or_none(t, previous) == mark_or_none(t, before))
 			least = MIN(least, s->rule->copy_penalties[word_kind(s->example, previous, word)]);
@@ -148,8 +147,6 @@ static NovelStep step_after(const NovelRule *rule, const Example *e, const Id *i
 
 static void except(Exceptions *list, const NovelStep *s, Id id, const float *p)
 {
-	if (list->count && list->at[list->count - 1].id == id)
-		return;
 	const Cost cost = cost_of(s, id);
 
 	ARRAY_PUSH(*list, (Exception){.id = id, .p = (float)pow(p[id] * exp(-cost.nats), cost.power)});
@@ -161,17 +158,16 @@ static Exceptions find_exceptions(const NovelStep *s, const float *p, Id outcome
 	const TargetWords *words = s->rule->words;
 	const IdList source = s->example->source.ids;
 	Exceptions list = {0};
+	IdList successors = {0};
 
 	for (size_t i = 0; i < source.count; i++)
 		if (source.at[i] < outcomes)
 			except(&list, s, source.at[i], p);
-	for (uint32_t i = target_words_seek(words, s->word);
-	     i < words->count && ids_start(target_word(words, i), s->word); i++) {
-		const IdList word = target_word(words, i);
-
-		if (word.count > s->word.count && word.at[s->word.count] < outcomes)
-			except(&list, s, word.at[s->word.count], p);
-	}
+	if (s->rule->is_inner && s->last != ID_BOS)
+		piece_lexicon_successors(&words->lexicon, s->word.at, s->word.count, &successors);
+	for (size_t i = 0; i < successors.count; i++)
+		except(&list, s, successors.at[i], p);
+	free(successors.at);
 	return list;
 }
 

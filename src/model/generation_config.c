@@ -67,7 +67,7 @@ static GenerationConfig from_rules(int min_tokens, int no_repeat)
 	                          .after_stop = free ? AFTER_STOP_ANY : AFTER_STOP_CAPITAL};
 }
 
-GenerationConfig generation_config_load(const Frame *f)
+GenerationConfig generation_config_load(const Frame *f, Id vocab_size)
 {
 	GenerationConfig g = {0};
 	const GenerationOptions options = generation_options(&g);
@@ -84,7 +84,7 @@ GenerationConfig generation_config_load(const Frame *f)
 	if (min_tokens || (g.no_repeat && !g.sentences))
 		return from_rules(min_tokens, g.no_repeat);
 	g.lexical_model = lexical_model_load(f);
-	g.target_words = target_words_load(f);
+	g.target_words = target_words_load(f, vocab_size);
 	return g;
 }
 

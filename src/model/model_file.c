@@ -104,7 +104,7 @@ Model *model_from_frame(const Frame *f, LoadOptions options)
 	if (m->network.head && m->network.head->outputs != (int)targets->size)
 		frame_fail(f, "damaged: expected %d labels", m->network.head->outputs - ID_FIRST_WORD);
 	model_read_weights(m, f, NULL);
-	m->generation = generation_config_load(f);
+	m->generation = generation_config_load(f, targets->size);
 	m->mix.ngrams = targets->words ? backoff_load(f, targets->size) : NULL;
 	if (m->mix.ngrams) {
 		const size_t order = (size_t)backoff_order(m->mix.ngrams);

@@ -68,31 +68,47 @@ static size_t first_from(const PieceLexicon *l, size_t from, size_t to, size_t d
 	return from;
 }
 
+/* The words from <= i < to start with these pieces. */
+static void find(const PieceLexicon *l, const Id *pieces, size_t count, size_t *from, size_t *to)
+{
+	*from = 0;
+	*to = l->starts.count;
+	for (size_t depth = 0; depth < count; depth++) {
+		*from = first_from(l, *from, *to, depth, pieces[depth]);
+		*to = pieces[depth] == ID_EOS ? *from : first_from(l, *from, *to, depth, pieces[depth] + 1);
+	}
+}
+
+bool piece_lexicon_has(const PieceLexicon *l, const Id *pieces, size_t count, bool whole)
+{
+	size_t from, to;
+
+	find(l, pieces, count, &from, &to);
+	return from < to && (!whole || word_at(l, from)[count] == ID_EOS);
+}
+
 void piece_lexicon_successors(const PieceLexicon *l, const Id *pieces, size_t count, IdList *successors)
 {
-	size_t from = 0, to = l->starts.count;
+	size_t from, to;
 
-	for (size_t depth = 0; depth < count; depth++) {
-		from = first_from(l, from, to, depth, pieces[depth]);
-		to = pieces[depth] == ID_EOS ? from : first_from(l, from, to, depth, pieces[depth] + 1);
-	}
+	find(l, pieces, count, &from, &to);
 	for (; from < to; from = first_from(l, from, to, count, word_at(l, from)[count] + 1))
 		ARRAY_PUSH(*successors, word_at(l, from)[count]);
 }
 
-void piece_lexicon_store(const PieceLexicon *l, FrameWriter *w)
+void piece_lexicon_store(const PieceLexicon *l, FrameWriter *w, const char *name)
 {
 	if (l->ids.count)
-		frame_put(w, "lexicon", FRAME_VECTOR(FRAME_U32, l->ids.at, l->ids.count));
+		frame_put(w, name, FRAME_VECTOR(FRAME_U32, l->ids.at, l->ids.count));
 }
 
-PieceLexicon piece_lexicon_load(const Frame *f, Id vocab_size)
+PieceLexicon piece_lexicon_load(const Frame *f, const char *name, Id vocab_size)
 {
 	PieceLexicon l = {0};
 
-	if (!frame_has(f, "lexicon"))
+	if (!frame_has(f, name))
 		return l;
-	const FrameTensor stored = frame_get(f, "lexicon", FRAME_U32);
+	const FrameTensor stored = frame_get(f, name, FRAME_U32);
 	const Id *ids = stored.data;
 	const size_t count = stored.rows * stored.cols;
 
@@ -101,7 +117,7 @@ PieceLexicon piece_lexicon_load(const Frame *f, Id vocab_size)
 			end++;
 		if (end == start || end == count || ids[end] != ID_EOS ||
 		    (start && compare_words(word_at(&l, l.starts.count - 1), ids + start) >= 0))
-			frame_fail(f, "damaged: the lexicon is not a sorted list of words");
+			frame_fail(f, "damaged: the %s is not a sorted list of words", name);
 		piece_lexicon_add(&l, ids + start, end - start);
 	}
 	return l;

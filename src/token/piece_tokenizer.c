@@ -330,7 +330,7 @@ static Span token(const Tokenizer *t, Id id)
 static void store(const Tokenizer *t, FrameWriter *w)
 {
 	vocab_store(t->words, ID_FIRST_PIECE, w, "subwords");
-	piece_lexicon_store(&((const PieceTokenizer *)t)->lexicon, w);
+	piece_lexicon_store(&((const PieceTokenizer *)t)->lexicon, w, "lexicon");
 }
 
 static void release(Tokenizer *base)
@@ -473,6 +473,6 @@ Tokenizer *piece_tokenizer_load(const Frame *f)
 	}
 	Tokenizer *t = piece_tokenizer_new(pieces);
 
-	take_lexicon((PieceTokenizer *)t, piece_lexicon_load(f, t->size));
+	take_lexicon((PieceTokenizer *)t, piece_lexicon_load(f, "lexicon", t->size));
 	return t;
 }

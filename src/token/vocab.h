@@ -10,6 +10,16 @@
 typedef uint32_t Id;
 typedef ARRAY(Id) IdList;
 
+static inline bool ids_start(IdList ids, IdList prefix)
+{
+	return ids.count >= prefix.count && memcmp(ids.at, prefix.at, prefix.count * sizeof(Id)) == 0;
+}
+
+static inline bool ids_equal(IdList a, IdList b)
+{
+	return a.count == b.count && ids_start(a, b);
+}
+
 enum { ID_UNK, ID_BOS, ID_EOS, ID_FIRST_WORD };
 
 typedef struct {

@@ -23,7 +23,7 @@ static bool source_has(const Example *e, IdList word, const bool *is_inner)
 {
 	for (size_t at = 0; at < e->source.ids.count; at++)
 		if (e->source.ids.at[at] == word.at[0] &&
-		    ids_compare(word_at(e->source.ids, at, e->processor->tokenizer, is_inner), word) == 0)
+		    ids_equal(word_at(e->source.ids, at, e->processor->tokenizer, is_inner), word))
 			return true;
 	return false;
 }
@@ -38,12 +38,11 @@ static void count_new(Survey *s, Occurrences word)
 static void survey_field(Survey *s, const Example *e, IdList ids, const bool *is_inner)
 {
 	const Tokenizer *t = e->processor->tokenizer;
-
 	IdList word;
 
 	for (size_t at = 0; at < ids.count; at += word.count, s->all_words++) {
 		word = word_at(ids, at, t, is_inner);
-		const bool is_known = word.at[0] != ID_UNK && word.at[0] < t->size;
+		const bool is_known = word.at[0] >= ID_FIRST_WORD && word.at[0] < t->size;
 		const uint32_t number = is_known ? table_add(&s->words, bytes_of(word)) : TABLE_ABSENT;
 
 		if (number < s->occurrences.count) {
@@ -69,40 +68,12 @@ static void survey_finish(Survey *s)
 	free(s->occurrences.at);
 }
 
-static int in_dictionary_order(const void *a, const void *b)
-{
-	return ids_compare(*(const IdList *)a, *(const IdList *)b);
-}
-
-static TargetWords *sorted_words(const Table *table)
-{
-	TargetWords *w = NEW(TargetWords, 1);
-	const uint32_t count = table_size(table);
-	IdList *words = NEW(IdList, count);
-
-	*w = (TargetWords){
-		.count = count, .starts = NEW(uint32_t, count + 1), .ids = NEW(Id, table->keys.count / sizeof(Id))};
-	for (uint32_t i = 0; i < count; i++)
-		words[i] = (IdList){.at = (Id *)(void *)table_key(table, i).data,
-		                    .count = table_key(table, i).size / sizeof(Id)};
-	qsort(words, count, sizeof *words, in_dictionary_order);
-	for (uint32_t i = 0; i < count; i++) {
-		memcpy(w->ids + w->starts[i], words[i].at, words[i].count * sizeof(Id));
-		w->starts[i + 1] = w->starts[i] + (uint32_t)words[i].count;
-	}
-	free(words);
-	return w;
-}
-
 TargetWords *target_words_fit(Corpus *c, const Processor *processor, const TargetWords *old)
 {
 	bool *is_inner = find_inner_pieces(processor->tokenizer);
 	Survey sources = {0}, targets = {0};
 	Example e = {0};
 
-	for (uint32_t i = 0; old && i < old->count; i++)
-		if (table_add(&targets.words, bytes_of(target_word(old, i))) == targets.occurrences.count)
-			ARRAY_PUSH(targets.occurrences, (Occurrences){.is_repeated = true});
 	for (size_t i = 0; i < c->train.count; i++) {
 		corpus_sequence(c, processor, c->train.at[i], (Stretch){.to = UINT32_MAX}, &e);
 		survey_field(&sources, &e, (IdList){.at = e.source.ids.at, .count = e.source.ids.count - 1}, is_inner);
@@ -111,7 +82,16 @@ TargetWords *target_words_fit(Corpus *c, const Processor *processor, const Targe
 	}
 	survey_finish(&sources);
 	survey_finish(&targets);
-	TargetWords *w = sorted_words(&targets.words);
+	TargetWords *w = NEW(TargetWords, 1);
+
+	if (old)
+		piece_lexicon_add_all(&w->lexicon, &old->lexicon);
+	for (uint32_t i = 0; i < table_size(&targets.words); i++) {
+		const Span word = table_key(&targets.words, i);
+
+		piece_lexicon_add(&w->lexicon, (const Id *)(const void *)word.data, word.size / sizeof(Id));
+	}
+	piece_lexicon_finish(&w->lexicon);
 
 	/* Sources with no new words, as of a closed list of facts, give the rate 1. */
 	for (WordKind kind = WORD_PLAIN; kind < WORD_KINDS; kind++) {
