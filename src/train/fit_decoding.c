@@ -9,7 +9,7 @@
 #define LONGEST_RATIO 1.25 /* of the outputs to their references, past which a score is discounted */
 #define LEAST_COVERAGE 0.125
 #define USUAL_COVERAGE 0.25
-#define MOST_COVERAGE 4.0
+#define MOST_COVERAGE 8.0
 #define COVERAGE_PRICE 0.01 /* the share of the score that more coverage may cost */
 
 enum {
