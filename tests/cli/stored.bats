@@ -32,6 +32,8 @@ scores() {
 	scores subwords.safetensors cased.txt
 	scores lexicon.safetensors cased.txt
 	scores subword-pairs.safetensors pairs.tsv
+	gen --precision 32 --beam 3 --coverage 1 --novel-penalty 2 --log-probs "$STORED/fitted.safetensors" "$STORED/short_pairs.tsv" |
+		as_stored fitted
 	gen --scores "$STORED/extract.safetensors" "$STORED/pairs.tsv" | as_stored extract
 	run ! as_stored rnn <"$STORED/lstm.expected"
 }

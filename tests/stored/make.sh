@@ -51,6 +51,13 @@ model tagger labels.tsv <(embed labels.tsv) -m tagger --filters 2 --spelling 2
 model subwords cased.txt <(embed cased.txt) --subwords 30 --case exact --backward 2 --filters 2 --heads 2 --mix 3
 model subword-pairs pairs.tsv pairs.tensors --subwords 24 --features 0 --spelling 2
 model lexicon cased.txt <(embed cased.txt) --subwords 30 --case learnt --backward 2 --filters 2 --heads 2 --mix 3
+if [[ ! -e fitted.safetensors ]]; then
+	embed herd.tsv >herd.tensors
+	train --embedding 4 --hidden 4 --subwords 40 --epochs 20 --lr 0.03 --hold-out 0 -o fitted.safetensors herd.tensors >/dev/null
+	train --init fitted.safetensors --epochs 0 --valid herd.tensors -o fitted.safetensors herd.tensors >/dev/null
+	cp fitted.safetensors "$stored"
+fi
+keep fitted.expected gen --precision 32 --beam 3 --coverage 1 --novel-penalty 2 --log-probs fitted.safetensors short_pairs.tsv
 
 shape=()
 BATS_TEST_DIRNAME=$stored/../cli BATS_FILE_TMPDIR=$scratch
