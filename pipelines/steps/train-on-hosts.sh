@@ -2,6 +2,7 @@
 # Usage: HOSTS=NAME:CORES,... train-on-hosts.sh WORKERS [OPTION]... [FILE]...
 # Runs train as that many ranks of MPIRUN, on hosts that have this folder and train at the same paths.
 set -euo pipefail
+source "$(dirname "$0")/../environment.bash"
 
 inputs=()
 if [[ -p /dev/stdin ]]; then # every rank must read it
