@@ -40,7 +40,7 @@ typedef struct {
 /* With intrinsics, GCC adds into another register and moves the sum back, which takes a quarter of the loop's slots. It
  * also loads all of A first, and runs out of registers, unless the order is fixed.
  */
-#define ADD_INTO(sum, instruction, a, b) __asm__ volatile(instruction : "+v"(sum) : "v"(a), "v"(b))
+#define ADD_INTO(sum, instruction, a, b) __asm__ volatile(#instruction " %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
 
 #define TILE(name) name##_avx2
 #define TILE_TARGET "avx2,fma"
@@ -54,7 +54,7 @@ typedef struct {
 #define TILE_TARGET "avx512f,avx512bw,avx512vnni"
 #define LANES 16
 #define VECTORS 4
-#define ADD_PAIRS(sum, a, b) ADD_INTO(sum, "vpdpwssd %2, %1, %0", a, b)
+#define ADD_PAIRS(sum, a, b) ADD_INTO(sum, vpdpwssd, a, b)
 #include "kernel/tile.h"
 #endif
 

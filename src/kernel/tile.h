@@ -2,7 +2,7 @@
  *
  * A template: matmul.c includes it once for each vector width, defining TILE(name) (which makes a name its own),
  * TILE_TARGET, LANES (floats in a vector), VECTORS (vectors across a tile) and ADD_PAIRS(sum, a, b) (a statement that
- * adds the dot products of pairs of 16-bit integers).
+ * adds the dot products of pairs of 16-bit integers). ADD_INTO serves every width.
  */
 
 typedef float TILE(Floats) __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));
@@ -37,7 +37,7 @@ TILE(accumulate)(TILE(Pairs) sums[][VECTORS], const Tile *t, const int rows, con
 				Pairs sum = sums[i][v];
 
 				if (precision == PRECISION_32)
-					ADD_INTO(sum, "vfmadd231ps %2, %1, %0", x, row[v]);
+					ADD_INTO(sum, vfmadd231ps, x, row[v]);
 				else
 					ADD_PAIRS(sum, x, row[v]);
 				sums[i][v] = sum;
