@@ -105,11 +105,27 @@ static void show_setting(const char *name, const Option *options, const Option *
 
 static void show_config(GenerateOptions *o, const Option *options, bool chooses_sentences)
 {
-	static const char *const writing[] = {"template",       "context",   "repetition-penalty", "beam",
-	                                      "length-penalty", "coverage",  "minimum-risk",       "temperature",
-	                                      "top-k",          "top-p",     "min-tokens",         "max-tokens",
-	                                      "max-ratio",      "no-repeat", "loop-penalty",       "novel-penalty",
-	                                      "free-repeat",    "free-run",  "after-stop",         NULL};
+	static const char *const writing[] = {"template",
+	                                      "context",
+	                                      "repetition-penalty",
+	                                      "beam",
+	                                      "length-penalty",
+	                                      "coverage",
+	                                      "minimum-risk",
+	                                      "temperature",
+	                                      "top-k",
+	                                      "top-p",
+	                                      "min-tokens",
+	                                      "max-tokens",
+	                                      "max-ratio",
+	                                      "no-repeat",
+	                                      "loop-penalty",
+	                                      "novel-penalty",
+	                                      "free-repeat",
+	                                      "free-run",
+	                                      "paired-brackets",
+	                                      "after-stop",
+	                                      NULL};
 	static const char *const choosing[] = {"sentences", "words", "ratio", "no-repeat", NULL};
 	const GenerationOptions stored = generation_options(&o->config);
 

@@ -54,6 +54,8 @@ static LogitRules rules_of(const Tokenizer *t, const GenerateOptions *o)
 	                    .loop_penalty = o->loop_penalty,
 	                    .free = o->config.free,
 	                    .after_stop = (AfterStop)o->config.after_stop,
+	                    .pairs_brackets = o->config.paired_brackets && t->words,
+	                    .brackets = t->words ? brackets_of(t->words) : (Brackets){0},
 	                    .has_capitals = t->words && vocab_has_capitals(t->words)};
 }
 

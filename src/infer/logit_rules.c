@@ -167,6 +167,21 @@ static void apply_soft_rules(const PromptRules *r, const Id *ids, int count, flo
 	p[eos] = end;
 }
 
+static void penalise_unpaired(const Brackets *b, const Id *ids, int count, float *p, Penalties *taken)
+{
+	const int open = brackets_open(b, ids, (size_t)count);
+
+	if (open == BROKEN_BRACKETS)
+		return;
+	for (int kind = 0; kind < BRACKET_KINDS; kind++)
+		if (kind != open)
+			taken->unpaired[taken->unpaired_count++] = b->close[kind];
+	if (open != NO_BRACKET)
+		taken->unpaired[taken->unpaired_count++] = taken->eos;
+	for (int i = 0; i < taken->unpaired_count; i++)
+		p[taken->unpaired[i]] *= (float)exp(-taken->loop_penalty);
+}
+
 /* A token that has occurred twice is penalised once, so the first pass marks each by its sign. */
 static void penalise_repetition(const Penalties *taken, float *p)
 {
@@ -204,7 +219,7 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 	taken->repeated_count = r->rules.repetition_penalty > 1 ? count - first : 0;
 	taken->loop_penalty = r->rules.loop_penalty;
 	taken->going_on = 0;
-	taken->loop_count = 0;
+	taken->loop_count = taken->unpaired_count = 0;
 	taken->novel = (NovelStep){0};
 	penalise_repetition(taken, p);
 	if (t->constrain)
@@ -217,6 +232,8 @@ void logit_rules_apply(const PromptRules *r, const Id *ids, int count, float *p,
 	forbid_repeats(t, p, ids + skipped, count - skipped, r->rules.no_repeat);
 	if (r->rules.loop_penalty > 0 && count > skipped)
 		apply_soft_rules(r, ids + skipped, count - skipped, p, outcomes, taken);
+	if (r->rules.loop_penalty > 0 && r->rules.pairs_brackets)
+		penalise_unpaired(&r->rules.brackets, ids + skipped, count - skipped, p, taken);
 	if (r->rules.novel.words)
 		taken->novel = novel_rule_apply(&r->rules.novel, e, ids, count, p, outcomes);
 }
@@ -225,9 +242,10 @@ double penalty_of(const Penalties *taken, Id id, double score)
 {
 	const int at = loop_index(taken, id);
 	const double loop = at < taken->loop_count ? loop_cost(taken, taken->loops[at]) : 0;
-	const double soft =
-		novel_penalty_of(&taken->novel, id, score) + (id == taken->eos ? 0 : taken->going_on + loop);
+	double soft = novel_penalty_of(&taken->novel, id, score) + (id == taken->eos ? 0 : taken->going_on + loop);
 
+	for (int i = 0; i < taken->unpaired_count; i++)
+		soft += taken->unpaired[i] == id ? taken->loop_penalty : 0;
 	for (int i = 0; i < taken->repeated_count; i++)
 		if (taken->repeated[i] == id)
 			return (score + soft) / taken->repetition_penalty - score;

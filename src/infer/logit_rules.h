@@ -6,6 +6,7 @@
 #include "infer/novel_words.h"
 #include "ngram/repeats.h"
 #include "text/after_stop.h"
+#include "token/brackets.h"
 
 typedef struct {
 	int no_repeat; /* no n-gram of this length may occur twice; 0 for no such rule */
@@ -19,6 +20,8 @@ typedef struct {
 	bool has_capitals;    /* the vocabulary does, without which AFTER_STOP_CAPITAL says nothing */
 	const bool *is_inner; /* from find_inner_pieces, and borrowed */
 	NovelRule novel;
+	bool pairs_brackets; /* a token that breaks their pairs loses the loop penalty */
+	Brackets brackets;
 } LogitRules;
 
 /* The rules as they stand for one prompt. */
@@ -42,6 +45,8 @@ typedef struct {
 	double loop_penalty;
 	double going_on; /* from every token but the end */
 	NovelStep novel;
+	Id unpaired[BRACKET_KINDS + 1]; /* the closing brackets, and eos, that would break the pairs */
+	int unpaired_count;
 	int loop_count;
 	LoopToken loops[REPEAT_WINDOW];
 } Penalties;

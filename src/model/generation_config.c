@@ -14,6 +14,7 @@ GenerationOptions generation_options(GenerationConfig *g)
 		{.name = "free-repeat", .value = OPT_INT(&g->free.repeat, 0, GENERATION_MAX_TOKENS)},
 		{.name = "free-run", .value = OPT_INT(&g->free.run, 0, GENERATION_MAX_TOKENS)},
 		{.name = "after-stop", .value = OPT_CHOICE(&g->after_stop, after_stop)},
+		{.name = "paired-brackets", .value = OPT_CHOICE(&g->paired_brackets, generation_switches)},
 		{.name = "sentences", .value = OPT_INT(&g->sentences, 0, GENERATION_MAX_TOKENS)},
 		{.name = "no-repeat", .value = OPT_INT(&g->no_repeat, 0, GENERATION_MAX_TOKENS)},
 		{.name = "beam", .value = OPT_INT(&g->beam, 1, GENERATION_MAX_BEAM)},

@@ -16,7 +16,7 @@ enum {
 	GENERATION_MAX_REPETITION_PENALTY = 100,
 	GENERATION_MAX_COVERAGE = 100,
 	GENERATION_MAX_PENALTY = 50, /* in nats; a probability stays a normal float after it */
-	GENERATION_OPTIONS = 12
+	GENERATION_OPTIONS = 13
 };
 
 /* When a beam stops, once as many outputs have ended as it is wide: transformers' early_stopping false, true, "never".
@@ -46,6 +46,7 @@ typedef struct {
 	double max_ratio;         /* or this many for each token of its source */
 	Repeats free;             /* repeats up to these lengths are usual in the targets, so they are no loops */
 	int after_stop;           /* an AfterStop: what nearly all targets keep to */
+	int paired_brackets;      /* 1 if nearly all targets close their brackets in order */
 	int sentences, no_repeat; /* for choosing sentences: how many, and the n-gram that two must not share */
 	int beam;                 /* the width of the search, */
 	double length_penalty;    /* and how it ranks, which is known, and may be 0, whenever the width is known */

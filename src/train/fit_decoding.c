@@ -1,16 +1,18 @@
 #include "train/fit_decoding.h"
 
+#include "token/brackets.h"
 #include "train/held_out_outputs.h"
 #include "train/lexical_fit.h"
 #include "train/target_words_fit.h"
 
 #define NOISE                                                                                                          \
 	0.06 /* over the root of the number of sources, it is about the error of a difference between two scores */
-#define LONGEST_RATIO 1.25 /* of the outputs to their references, past which a score is discounted */
+#define LONGEST_RATIO 1.25   /* of the outputs to their references, past which a score is discounted */
+#define RARELY_UNPAIRED 0.05 /* of the targets; code has brackets inside its strings too */
 #define LEAST_COVERAGE 0.125
 #define USUAL_COVERAGE 0.25
 #define MOST_COVERAGE 8.0
-#define COVERAGE_PRICE 0.01 /* the share of the score that more coverage may cost */
+#define COVERAGE_PRICE 0.005 /* the share of the score that more coverage may cost */
 
 enum {
 	FEWEST_SOURCES = 50,
@@ -114,6 +116,17 @@ static void fit_settings(Fit *f)
 	try_settings(f, next, f->config.coverage > USUAL_COVERAGE ? 3 * noise(f) : 0);
 }
 
+/* Only a model of whole words has the rule, since a bracket may be part of a piece. */
+static bool pairs_brackets(Corpus *c)
+{
+	const Brackets brackets = brackets_of(&c->words);
+	double broken = 0;
+
+	for (const Entry *e = c->train.at; !c->encoded && e < c->train.at + c->train.count; e++)
+		broken += brackets_open(&brackets, corpus_ids(c, *e) + e->source, e->target) != NO_BRACKET;
+	return !c->encoded && broken < RARELY_UNPAIRED * (double)c->train.count;
+}
+
 void decoding_inherit(Model *m, Model *init, Corpus *c)
 {
 	GenerationConfig *to = &m->generation, *from = &init->generation;
@@ -123,6 +136,7 @@ void decoding_inherit(Model *m, Model *init, Corpus *c)
 	to->beam = from->beam;
 	to->length_penalty = from->length_penalty;
 	to->coverage = from->coverage;
+	to->paired_brackets = from->paired_brackets;
 	to->minimum_risk = from->minimum_risk;
 	to->novel_penalty = from->novel_penalty;
 	to->lexical_model = from->lexical_model;
@@ -146,6 +160,7 @@ void decoding_fit(Model *m, Corpus *c, const Metric *metric, uint64_t epochs)
 			g->target_words = target_words_fit(c, &m->network.processor, NULL);
 		lexical_model_free(g->lexical_model);
 		g->lexical_model = lexical_fit(c, &m->network.processor);
+		g->paired_brackets = pairs_brackets(c);
 		f.config = *g;
 		fit_settings(&f);
 		*g = f.config;

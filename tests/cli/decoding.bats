@@ -223,6 +223,6 @@ stories() {
 	circle >model
 	same "$(gen model --show-config -n 3 --no-repeat 2 <&- | xargs)" "setting value beam 3 length-penalty 1 coverage 0 \
 minimum-risk off temperature 0 top-k 0 top-p 1 min-tokens 0 max-tokens 100 max-ratio 0 no-repeat 2 loop-penalty 0 \
-novel-penalty 0 free-repeat 3 free-run 0 after-stop any"
+novel-penalty 0 free-repeat 3 free-run 0 paired-brackets off after-stop any"
 	same "$(gen textrank --show-config --words 9 | xargs)" 'setting value words 9 no-repeat 0'
 }

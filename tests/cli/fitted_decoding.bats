@@ -84,6 +84,15 @@ setup_file() {
 	same "$(gen m -p kalmo)" kalmoed
 }
 
+@test "brackets close in order if the targets' do" {
+	# The source does not say how deep the target nests, nor in which brackets.
+	noise 2000 6 50 1 | awk '{ text = $1; for (i = 2; i <= 6; i++) if ($i ~ /[0-5]$/) text = $i ~ /[0-2]$/ ? "( " text " )" : "[ " text " ]"; print $1, "n" NR % 97 "\t" text }' >pairs
+	embed pairs | train "${QUICK[@]}" --epochs 6 --hidden 4 -o m >/dev/null
+	unpaired() { head -n 300 pairs | cut -f 1 | gen m --top-k 4 "$@" | tr -cd '][()\n' | sed -E ':again; s/\(\)|\[\]//; t again' | grep -c . || :; }
+	holds "$(unpaired --loop-penalty 0) > 30"
+	holds "$(unpaired --loop-penalty 20) < 3"
+}
+
 @test "a little more training keeps the fitted decoding, and may write its new words" {
 	printf 'inn1 town1 boats\tinn1 hires boats .\n%.0s' {1..60} | embed | train --init "$BATS_FILE_TMPDIR/inns" --hold-out 0 --lr 0.02 -o m >/dev/null
 	for name in beam coverage novel-penalty; do
