@@ -55,7 +55,7 @@ static LogitRules rules_of(const Tokenizer *t, const GenerateOptions *o)
 	                    .free = o->config.free,
 	                    .after_stop = (AfterStop)o->config.after_stop,
 	                    .pairs_brackets = o->config.paired_brackets && t->words,
-	                    .brackets = t->words ? brackets_of(t->words) : (Brackets){0},
+	                    .brackets = t->words ? brackets_of(t->words) : (Brackets){.open = {0}},
 	                    .has_capitals = t->words && vocab_has_capitals(t->words)};
 }
 
