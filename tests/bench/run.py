@@ -14,7 +14,8 @@ import machine
 
 GROUPS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 LONG = ["ptb", "tuning"]
-WALL_ONLY = ["gen", "pretrained", "ptb", "threads", "train", "tuning"]  # they time a part of a running process
+# These time a part of a running process.
+WALL_ONLY = ["finetune", "gen", "pretrained", "ptb", "threads", "train", "tuning"]
 BEYOND_CACHES = 1 << 30
 
 
