@@ -218,7 +218,7 @@ extraction() {
 }
 
 # fit MODEL SET [OPTIONS]: trains on SET.train, with SET.valid if there is one, and prints the time that this took.
-# The model reads the biLM's vectors if its name ends in +bilm, BERT's middle layer's if in +bert, and MiniLM's if in +minilm.
+# The model reads the biLM's vectors if its name ends in +bilm, BERT's middle layer's if in +bert, and MiniLM's sentence vector if in +minilm.
 # The caller's array `needs` is set to the files that running the model takes.
 fit() {
 	local embed=embed embedder=() texts=("$2.train") first='' valid=''
@@ -233,7 +233,7 @@ fit() {
 		;;
 	*+minilm)
 		link_to minilm realpath -e "$MODELS/all-MiniLM-L6-v2"
-		embed='embed --model minilm --precision 8' embedder=(minilm)
+		embed='embed --model minilm --pool mean' embedder=(minilm)
 		;;
 	esac
 	if [[ -e $2.valid ]]; then
