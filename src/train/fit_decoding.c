@@ -93,8 +93,8 @@ static void fit_coverage(Fit *f)
 }
 
 /* The search starts from what suits most tasks, and leaves it only for more than noise. A metric minds an invented word
- * no more than a wrong one, so that penalty goes only where new words are the task. Greedy search is taken if it is
- * better.
+ * no more than a wrong one, so that penalty goes only where new words are the task. A beam that is only level with
+ * greedy search still does better on text unlike the held-out text, so it stays unless their scores are the very same.
  */
 static void fit_settings(Fit *f)
 {
@@ -113,7 +113,10 @@ static void fit_settings(Fit *f)
 	fit_coverage(f);
 	next = f->config;
 	next.beam = 1;
-	try_settings(f, next, f->config.coverage > USUAL_COVERAGE ? 3 * noise(f) : 0);
+	const double greedy = score_of(f, next);
+
+	if (greedy == f->best || greedy > f->best + (f->config.coverage > USUAL_COVERAGE ? 3 : 1) * noise(f))
+		f->config = next;
 }
 
 /* Only a model of whole words has the rule, since a bracket may be part of a piece. */
