@@ -5,8 +5,8 @@
 #include "train/lexical_fit.h"
 #include "train/target_words_fit.h"
 
-#define NOISE                                                                                                          \
-	0.06 /* over the root of the number of sources, it is about the error of a difference between two scores */
+/* Over the root of the number of sources, this is about the error of a difference between two scores. */
+#define NOISE 0.06
 #define LONGEST_RATIO 1.25   /* of the outputs to their references, past which a score is discounted */
 #define RARELY_UNPAIRED 0.05 /* of the targets; code has brackets inside its strings too */
 #define LEAST_COVERAGE 0.125
@@ -78,8 +78,7 @@ static bool try_coverage(Fit *f, double coverage, double margin)
 	return next.length_penalty >= 0 && try_settings(f, next, margin);
 }
 
-/* References leave out facts too, so more coverage is taken at a small price, and less only if it clearly gains.
- */
+/* References leave out facts too, so more coverage is taken at a small price, and less only for a clear gain. */
 static void fit_coverage(Fit *f)
 {
 	const double start = f->config.coverage;
