@@ -34,13 +34,9 @@ void generation_config_store(const GenerationConfig *g, FrameWriter *w)
 
 	if (!g->beam)
 		copy.length_penalty = copy.minimum_risk = -1; /* what is out of its range is not set */
-	if (g->lexical_model)
-		lexical_model_store(g->lexical_model, w);
-	else
+	if (!g->lexical_model)
 		copy.coverage = -1;
-	if (g->target_words)
-		target_words_store(g->target_words, w);
-	else
+	if (!g->target_words)
 		copy.novel_penalty = -1;
 	for (const Option *o = options.at; o->name; o++) {
 		text.count = 0;
@@ -49,6 +45,14 @@ void generation_config_store(const GenerationConfig *g, FrameWriter *w)
 			frame_put_text(w, key, "%.*s", (int)text.count, text.at);
 	}
 	free(text.at);
+}
+
+void generation_tables_store(const GenerationConfig *g, FrameWriter *w)
+{
+	if (g->lexical_model)
+		lexical_model_store(g->lexical_model, w);
+	if (g->target_words)
+		target_words_store(g->target_words, w);
 }
 
 /* Release 0.1 stored two rules with a seq2seq model: the length that 95% of its targets reach, and the shortest n-gram,

@@ -65,6 +65,7 @@ extern const char *const generation_switches[]; /* "off" and "on" */
 
 /* The members of `g` by their names, which a file spells after "gen.". */
 GenerationOptions generation_options(GenerationConfig *g);
-void generation_config_store(const GenerationConfig *g, FrameWriter *w);
+void generation_config_store(const GenerationConfig *g, FrameWriter *w); /* the settings, as metadata */
+void generation_tables_store(const GenerationConfig *g, FrameWriter *w); /* the tensors */
 GenerationConfig generation_config_load(const Frame *f, Id vocab_size);
 void generation_config_free(GenerationConfig *g);

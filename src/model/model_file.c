@@ -27,6 +27,7 @@ void model_store(const Model *m, Mat block, FrameWriter *w)
 	recipe_store(model_recipe(m), w);
 	embedder_name_store(&m->embedder, w);
 	generation_config_store(&m->generation, w);
+	generation_tables_store(&m->generation, w);
 	for (size_t i = 0; i < weights->list.count; i++) {
 		const Mat part = weights_part(weights, weights->list.at[i], block);
 
