@@ -127,9 +127,11 @@ void problem_parse(Problem *p, TextList ranges, const char *budget, TextList sta
 	p->command = buffer_string(&script);
 	require_utf8(p->command, "the command");
 	for (const Goal *g = p->goals; g < p->goals + MAX_GOALS && (g == p->goals || g->name); g++) {
-		require_utf8(g->name ? g->name : "", "an objective's name");
+		const char *name = g->name ? g->name : "";
+
+		require_utf8(name, "an objective's name");
 		if (g->source == SOURCE_PATTERN)
-			pattern_free(pattern_new(span_of(g->name), false)); /* to refuse a bad one at once */
+			pattern_free(pattern_new(span_of(name), false)); /* to refuse a bad one at once */
 	}
 	p->ranges = NEW(Range, ranges.count + 1);
 	for (size_t i = 0; i < ranges.count; i++)
