@@ -36,7 +36,12 @@ RECIPES = {
     "canblwo": Recipe("canblwo --preset paper", "--preset paper", "Wiki-Bio", texts.biographies, 32, 8),
     "lstm": Recipe("lstm", f"-m lstm {WIDE} {PLAIN}", "Wiki-Bio", texts.biographies, 32, 20),
     "seq2seq": Recipe(
-        "seq2seq", f"-m seq2seq {WIDE} --spelling 0 --vocab-size 10000 {PLAIN}", "Gigaword", texts.headlines, 64, 12
+        "seq2seq",
+        f"-m seq2seq {WIDE} --spelling 0 --vocab-size 10000 --label-smoothing 0 --fit-decoding off {PLAIN}",
+        "Gigaword",
+        texts.headlines,
+        64,
+        12,
     ),
     "bilm": Recipe("bilm", f"-m bilm --min-count 1 {PLAIN}", "Wiki-Bio", texts.biographies, 32, 12),
     "extract": Recipe("extract", f"-m extract {PLAIN}", "Amazon", texts.reviews, 16, 280, texts.with_oracle_labels),
